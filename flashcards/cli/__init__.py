@@ -1,0 +1,79 @@
+"""The command line: a module per command, which reads arguments, calls and prints."""
+
+import gc
+import importlib
+from typing import Any
+
+import click
+
+from flashcards import __version__
+from flashcards.problems import FlashcardsError
+from flashcards.text import printable
+
+# Each name is a module of this package that defines `command`, imported only when it is used.
+_COMMANDS = {
+    "open": "open_",
+    "study": "study",
+    "cards": "cards",
+    "due": "due",
+    "grade": "grade",
+    "add": "add",
+    "check": "check",
+    "calc": "calc",
+    "formula": "formula",
+    "stats": "stats",
+    "exam": "exam",
+    "spread": "spread",
+    "join": "join",
+    "separate": "separate",
+    "import": "import_",
+    "export": "export",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f".{_COMMANDS[cmd_name]}", __name__
+        ).command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_a_path = not args or (args[0] not in _COMMANDS and not args[0].startswith("-"))
+        if names_a_path and not ctx.resilient_parsing:
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FlashcardsError as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    cls=_Commands,
+    subcommand_metavar="[PATH] | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="flashcards %(version)s")
+def commands() -> None:
+    """Study the cards in your own notes. PATH is a folder or one file.
+
+    \b
+    Examples:
+      flashcards              open the deck list
+      flashcards ~/notes      open the decks in a folder
+      flashcards study ml.md  go straight to the first card
+    """
+
+
+def main() -> None:
+    # Start-up and bulk reads make many objects and almost no cycles, so collect rarely.
+    gc.set_threshold(200_000, 10, 100)
+    commands(prog_name="flashcards")

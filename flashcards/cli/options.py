@@ -1,0 +1,20 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+path_argument = click.argument(
+    "path", required=False, type=click.Path(path_type=Path, readable=False)
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+deck_option = click.option(
+    "--deck", default="", metavar="NAME", help="Only this deck and the decks inside it."
+)
+search_option = click.option(
+    "--search",
+    default="",
+    metavar="QUERY",
+    help='Only the cards that match: words, "a phrase", deck:, tag:, is:due, is:new, '
+    "is:suspended, is:leech. A leading - excludes.",
+)

@@ -1,0 +1,1 @@
+"""LaTeX and typed maths: parse, typeset, compare and drill."""

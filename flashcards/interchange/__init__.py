@@ -1,0 +1,1 @@
+"""Import and export: Anki packages, tables, and notes from elsewhere."""

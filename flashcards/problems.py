@@ -1,0 +1,28 @@
+"""What can go wrong, as values that say where, what, and what to do."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class FlashcardsError(Exception):
+    """Work that cannot go on. The message is written for the user and includes the remedy."""
+
+
+class Problem(NamedTuple):
+    """Something wrong in one place, which leaves the rest of the collection usable.
+
+    An error withholds a card or a file. A warning withholds nothing but deserves a look.
+    A note explains a line that was passed over.
+    """
+
+    path: str
+    line: int
+    severity: Severity
+    kind: str
+    message: str
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        headline = f"{self.path}:{self.line}: {self.severity}: {self.message}"
+        return f"{headline}\n  {self.remedy}" if self.remedy else headline

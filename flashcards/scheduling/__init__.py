@@ -1,0 +1,1 @@
+"""When a card comes back. Pure functions: time is always passed in."""
