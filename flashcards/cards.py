@@ -111,7 +111,8 @@ class Entry(NamedTuple):
         return question, answer if revealed else ""
 
     def _passage(self, sibling: int, *, revealed: bool, fence: tuple[str, str]) -> str:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for start, end, hint, asked in self.clozes[sibling]:
             filling = self.front[start:end] if revealed else f"[{hint or '...'}]"
             pieces += self.front[position:start], filling.join(fence) if asked else "..."
