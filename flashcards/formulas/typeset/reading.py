@@ -1,0 +1,189 @@
+"""From latex2mathml's tree to nodes, with each pair of brackets found."""
+
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element
+
+from flashcards.formulas.typeset import symbols
+from flashcards.formulas.typeset.nodes import (
+    EMPTY,
+    Atom,
+    Fenced,
+    Fraction,
+    Kind,
+    Labelled,
+    Marked,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Table,
+    bracketed,
+    kind_of,
+)
+from flashcards.text import printable
+
+_OPERATORS = (Kind.BINARY, Kind.RELATION, Kind.PUNCTUATION)
+_SPACES_BY_WIDTH = {"1em": 2, "2em": 4}
+_WITH_LIMITS = ("lim", "sup", "inf", "max", "min")
+_PRIMES = frozenset("′″‴")
+
+
+def read_row(elements: Iterable[Element]) -> Row:
+    return _pair_brackets([node for element in elements for node in _read(element)])
+
+
+def _read(element: Element) -> Row:
+    """The nodes for one element. Braces leave no trace, as on paper."""
+    match element.tag, list(element):
+        case "mi" | "mn" | "mo" | "mtext", []:
+            return _leaf(element)
+        case "mspace", _:
+            width = element.get("width")
+            return (Atom(" " * _SPACES_BY_WIDTH.get(width, 1), Kind.SPACE),) if width else ()
+        case "mfrac", [numerator, denominator]:
+            ruled = element.get("linethickness") != "0"
+            return (Fraction(read_row([numerator]), read_row([denominator]), ruled),)
+        case "msqrt" | "mroot", [body, *degree]:
+            return (Root(read_row([body]), read_row(degree)),)
+        case "msub" | "msup" | "msubsup", [base, *scripts]:
+            return _with_scripts(read_row([base]), *_below_and_above(element.tag, scripts))
+        case "munder" | "mover" | "munderover", [base, *labels]:
+            return _with_labels(read_row([base]), element.tag, labels)
+        case "menclose", children:
+            mark = symbols.BOX if element.get("notation") == "box" else symbols.CANCEL
+            return (Marked(read_row(children), mark),)
+        case "mtable", _:
+            return (_table(element),)
+    return _group(list(element))
+
+
+def _group(children: list[Element]) -> Row:
+    if len(children) > 1 and children[0].get("form") == "prefix":
+        left, right = (symbols.common_form(end.text or "") for end in (children[0], children[-1]))
+        body = read_row(children[1:-1])
+        return (Fenced(left, body, right),) if left or right else body
+    nodes = tuple(node for child in children for node in _read(child))
+    match nodes:
+        case (Atom(text=",") as comma,):  # 1{,}000
+            return (comma._replace(kind=Kind.ORDINARY),)
+        case (Atom() as first, _, *_) if all(map(_is_upright_letter, children)):
+            if all(isinstance(node, Atom) and node.focused == first.focused for node in nodes):
+                word = "".join(child.text or "" for child in children)
+                return (Atom(word, Kind.WORD, first.focused),)
+    return nodes
+
+
+def _is_upright_letter(element: Element) -> bool:
+    return element.get("mathvariant") == "normal" and (element.text or "").isalpha()
+
+
+def _leaf(element: Element) -> Row:
+    text = printable(element.text or "")
+    classes = element.get("class", "").split()
+    focused = "focus" in classes
+    variant = element.get("mathvariant", "")
+    if "undefined" in classes:
+        space = Atom(" ", Kind.SPACE)
+        return (Atom(text, Kind.WORD, focused), *([] if text.endswith("}") else [space]))
+    if element.tag == "mtext":
+        return _words(symbols.in_alphabet(text, variant), focused)
+    text = symbols.common_form(text)
+    if text == "mod":
+        return (Atom(text, Kind.BINARY, focused),)
+    if text[:1].isalpha() and (len(text) > 1 or (element.tag == "mo" and text.isascii())):
+        limits = text in _WITH_LIMITS or "movablelimits" in element.attrib
+        return (Atom(text, Kind.FUNCTION, focused, limits),)
+    kind = symbols.kind_of_symbol(text)
+    limits = kind is Kind.LARGE and text not in symbols.INTEGRALS
+    return (Atom(symbols.in_alphabet(text, variant), kind, focused, limits),)
+
+
+def _words(text: str, focused: bool) -> Row:
+    """Words, with the spaces at either end set apart so that they merge with other spacing."""
+    space = (Atom(" ", Kind.SPACE),)
+    if not text.strip():
+        return space if text else ()
+    words = Atom(text.strip(), Kind.WORD, focused)
+    return (*space * text[0].isspace(), words, *space * text[-1].isspace())
+
+
+def _below_and_above(tag: str, elements: list[Element]) -> tuple[Row, Row]:
+    rows = [read_row([element]) for element in elements]
+    if tag in ("msup", "mover"):
+        return (), rows[0]
+    return rows[0], rows[1] if len(rows) > 1 else ()
+
+
+def _with_scripts(base: Row, below: Row, above: Row) -> Row:
+    while base and kind_of(base[-1]) is Kind.SPACE:
+        base = base[:-1]
+    if len(base) > 1 and any(kind_of(node) in _OPERATORS for node in base):
+        base = (bracketed(base),)
+    last = base[-1] if base else EMPTY
+    if not below and not above:
+        return base
+    if isinstance(last, Scripts):
+        is_primed = all(isinstance(node, Atom) and node.text in _PRIMES for node in last.above)
+        if is_primed and not (below and last.below):  # {x_1}^2 and {x'}^2 need no brackets
+            return (*base[:-1], Scripts(last.base, last.below + below, last.above + above))
+        if not above and not last.below:
+            return (*base[:-1], Scripts(last.base, below, last.above))
+    if isinstance(last, Scripts | Fraction | Root | Table):
+        last = bracketed((last,))
+    return (*base[:-1], Scripts(last, below, above))
+
+
+def _with_labels(base: Row, tag: str, labels: list[Element]) -> Row:
+    marks = symbols.MARKS_ABOVE if tag == "mover" else symbols.MARKS_BELOW
+    if labels[0].tag == "mo" and (mark := marks.get(labels[0].text or "")):
+        match base:
+            case (Scripts(Atom() as letter, below, ()),) if mark.combining:
+                return (Scripts(Marked((letter,), mark), below),)
+        return (Marked(base, mark),)
+    below, above = _below_and_above(tag, labels)
+    return (Labelled(base, below, above),) if below or above else base
+
+
+def _table(element: Element) -> Table:
+    alignments = tuple(element.get("columnalign", "").split())
+    is_aligned = element.get("displaystyle") == "true" and alignments[0] == "right"
+    rows = tuple(
+        tuple(read_row(cell) for cell in row) + ((),) * (len(alignments) - len(row))
+        for row in element
+    )
+    ruled_columns, ruled_rows = (
+        frozenset(n for n, line in enumerate(element.get(name, "").split(), 1) if line == "solid")
+        for name in ("columnlines", "rowlines")
+    )
+    return Table(rows, alignments, ruled_columns, ruled_rows, is_aligned)
+
+
+def _pair_brackets(nodes: list[Node]) -> Row:
+    """Gather what stands between two brackets into one node. A lone bracket stays a symbol."""
+    row: list[Node] = []
+    openings: list[tuple[int, Atom]] = []
+    for node in nodes:
+        symbol = node.base if isinstance(node, Scripts) else node
+        if not isinstance(symbol, Atom) or symbol.focused:
+            row.append(node)
+            continue
+        while symbol.kind is Kind.CLOSE and openings and openings[-1][1].kind is Kind.BAR:
+            if symbol.text == "⟩" and len(openings) == 1:
+                break  # a ket
+            openings.pop()  # that bar was a divider, as in P(A|B)
+        if openings and _closes(symbol, openings[-1][1], row[-1]):
+            start, opening = openings.pop()
+            fenced = Fenced(opening.text, tuple(row[start + 1 :]), symbol.text)
+            row[start:] = [node._replace(base=fenced) if isinstance(node, Scripts) else fenced]
+            continue
+        if node is symbol and symbol.kind in (Kind.OPEN, Kind.BAR):
+            openings.append((len(row), symbol))
+        row.append(node)
+    return tuple(row)
+
+
+def _closes(symbol: Atom, opening: Atom, previous: Node) -> bool:
+    if symbol.kind is Kind.BAR:
+        ends_operand = previous is not opening and kind_of(previous) not in _OPERATORS
+        return symbol.text == opening.text and ends_operand
+    return symbol.kind is Kind.CLOSE
