@@ -33,7 +33,7 @@ class Matrix(NamedTuple):
 
 def read_count(text: str) -> int:
     """A count as people type it: `1820`, `1,820` or `1 820`."""
-    text = text.strip()
+    text = text.strip().removesuffix(".0")  # as a spreadsheet or a data frame prints it
     if not text:
         raise FlashcardsError("needs a count")
     if re.match(r"[-−]\s*\d", text):

@@ -6,7 +6,15 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from flashcards.confusion.matrix import Matrix
-from flashcards.confusion.terms import Constant, Count, Number, Root, Term, ZeroDivisorError
+from flashcards.confusion.terms import (
+    Constant,
+    Count,
+    Number,
+    Operation,
+    Root,
+    Term,
+    ZeroDivisorError,
+)
 from flashcards.problems import FlashcardsError
 
 
@@ -41,6 +49,13 @@ class Metric:
     @property
     def cells(self) -> frozenset[str]:
         return frozenset(self.formula.cells())
+
+    @property
+    def counted_cells(self) -> frozenset[str]:
+        """The part, where a metric is a part of a whole; else every cell that it uses."""
+        if self.kind is Kind.PROPORTION and isinstance(self.formula, Operation):
+            return frozenset(self.formula.left.cells())
+        return self.cells
 
     def value(self, matrix: Matrix) -> Number | None:
         """Exact where possible, and None where the formula divides by zero."""
@@ -100,6 +115,7 @@ _TABLE = (
 )
 # fmt: on
 METRICS: dict[str, Metric] = {metric.key: metric for metric in _TABLE}
+USUAL_BETA = "2"
 
 
 def f_beta(beta: str) -> Metric:
@@ -113,6 +129,12 @@ def f_beta(beta: str) -> Metric:
     label = f"F{Constant(weight).plain()}"
     formula = hits / (hits + FP + Constant(weight**2) * FN)
     return Metric(label.lower(), label, f"{label} score", formula, Kind.SCORE)
+
+
+def metrics_with(f_score: Metric) -> list[Metric]:
+    """The table in order, with another F score among the extras."""
+    after = list(METRICS).index("mcc") + 1
+    return [*_TABLE[:after], f_score, *_TABLE[after:]]
 
 
 def metric_named(name: str) -> Metric | None:
