@@ -29,7 +29,7 @@ _SYNONYMS = r"""
     and ∧  or ∨  ang ∠  lang ⟨  rang ⟩  larr ←  rarr →  lrarr ↔  harr ↔  uarr ↑  darr ↓  Larr ⇐
     Rarr ⇒  Lrarr ⇔  Harr ⇔  lArr ⇐  rArr ⇒  hArr ⇔  implies ⟹  impliedby ⟸  iff ⟺  perp ⊥
     bot {⊥}  bullet ∙  bull ∙  centerdot ⋅  cdotp ⋅  dag †  ddag ‡  hbar ℏ  Box □  square □
-    triangle △  coloneqq ≔  coloneq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
+    sim ∼  triangle △  coloneqq ≔  coloneq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
     textdegree °  celsius °C  ohm Ω  micro µ  permil ‰  checkmark ✓  qed ∎  ldots …  dots …
     textbackslash \backslash  textasciitilde ∼  textless <  textgreater >  textmu µ  textbar |
     textperiodcentered ·  textendash –  textemdash —  lbrace \{  rbrace \}  lbrack [  rbrack ]

@@ -13,6 +13,7 @@ from flashcards.formulas.latex import FormulaError, parse_latex
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.formulas.typeset.boxes import width_of
 from flashcards.formulas.typeset.breaking import fitted
+from flashcards.formulas.typeset.nodes import Atom, Kind
 from flashcards.formulas.typeset.one_line import one_line
 from flashcards.formulas.typeset.reading import read_row
 from flashcards.text import one_line as source_line
@@ -20,12 +21,18 @@ from flashcards.text import one_line as source_line
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
 
 
-def typeset(tex: str, width: int | None = None, macros: Macros = NO_MACROS) -> list[str]:
-    """The stacked form, no wider than `width`: broken at relations, or else the one-line form."""
+def typeset(
+    tex: str, width: int | None = None, macros: Macros = NO_MACROS, *, punctuation: str = ""
+) -> list[str]:
+    """The stacked form, no wider than `width`: broken at relations, or else the one-line form.
+
+    `punctuation` belongs to the sentence around the formula, and is set on its baseline.
+    """
     try:
         row = read_row(parse_latex(tex, macros))
     except FormulaError:
-        return _wrapped(source_line(tex), width)
+        return _wrapped(source_line(tex) + punctuation, width)
+    row += (Atom(punctuation, Kind.PUNCTUATION),) if punctuation else ()
     box = fitted(row, width)
     if box is None:
         return _wrapped(one_line(row), width)

@@ -59,7 +59,7 @@ def _stands_apart(previous: Spaced | None, gap: int) -> bool:
     if previous is None or previous.kind in (*_SEPARATORS, Kind.OPEN):
         return True
     if previous.kind is Kind.BINARY:
-        return text_of(previous.node) in _ADDITIVE or text_of(previous.node) in ("×", "⋅")
+        return text_of(previous.node) in _ADDITIVE or text_of(previous.node) in ("×", "·")
     return gap > 1 or (previous.kind is Kind.WORD and gap > 0)
 
 

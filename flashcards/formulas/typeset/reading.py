@@ -108,10 +108,18 @@ def _words(text: str, focused: bool) -> Row:
 
 
 def _below_and_above(tag: str, elements: list[Element]) -> tuple[Row, Row]:
-    rows = [read_row([element]) for element in elements]
+    rows = [_one_level(read_row([element]), tag) for element in elements]
     if tag in ("msup", "mover"):
         return (), rows[0]
     return rows[0], rows[1] if len(rows) > 1 else ()
+
+
+def _one_level(script: Row, tag: str) -> Row:
+    """`x_{_A}` is a trick for a smaller subscript, not a subscript of nothing."""
+    match script:
+        case (Scripts(Atom(text=""), below, ()),) if tag == "msub":
+            return below
+    return script
 
 
 def _with_scripts(base: Row, below: Row, above: Row) -> Row:

@@ -35,6 +35,8 @@ def spaced(row: Row, *, tight: bool = False) -> list[Spaced]:
         else:
             visible.append(Spaced(written_gap, node, kind_of(node)))
             written_gap = 0
+    if visible and text_of(visible[-1].node) in (".", ",", ";"):
+        visible[-1] = visible[-1]._replace(gap=0)  # a thin space on paper, a whole one here
     result: list[Spaced] = []
     for index, item in enumerate(visible):
         following = visible[index + 1] if index + 1 < len(visible) else None
