@@ -64,6 +64,7 @@ class Blank(NamedTuple):
     end: int
     hint: str = ""
     asked: bool = True  # overlapping clozes also hide stretches that are never revealed
+    wrap: str = ""  # opens the maths or code that the stretch lies in; mirrored, it closes it
 
 
 class Entry(NamedTuple):
@@ -99,8 +100,11 @@ class Entry(NamedTuple):
 
     def hidden_text(self, sibling: int) -> str:
         """What one cloze sibling asks for."""
-        blanks = self.clozes[sibling]
-        return ", ".join(self.front[blank.start : blank.end] for blank in blanks if blank.asked)
+        return ", ".join(
+            blank.wrap + self.front[blank.start : blank.end].strip() + blank.wrap[::-1]
+            for blank in self.clozes[sibling]
+            if blank.asked
+        )
 
     def faces(self, sibling: int, *, revealed: bool) -> tuple[str, str]:
         """What a screen shows above and below the rule. A cloze is filled in where it stands."""
@@ -113,7 +117,7 @@ class Entry(NamedTuple):
     def _passage(self, sibling: int, *, revealed: bool, fence: tuple[str, str]) -> str:
         pieces: list[str] = []
         position = 0
-        for start, end, hint, asked in self.clozes[sibling]:
+        for start, end, hint, asked, _ in self.clozes[sibling]:
             filling = self.front[start:end] if revealed else f"[{hint or '...'}]"
             pieces += self.front[position:start], filling.join(fence) if asked else "..."
             position = end
@@ -144,3 +148,9 @@ class Card(NamedTuple):
         if self.suspended:
             return "suspended"
         return "review" if self.schedule else "new"
+
+
+def deck_and_parents(deck: str) -> list[str]:
+    """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
+    levels = deck.split("/")
+    return ["/".join(levels[: depth + 1]) for depth in range(len(levels))]

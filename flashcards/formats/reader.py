@@ -1,48 +1,96 @@
 """From a file's bytes to its cards."""
 
-from flashcards.cards import Entry
-from flashcards.formats.kinds import YAML_ENDINGS
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flashcards.formats.conflicts import conflict_copy, is_conflict_copy
+from flashcards.formats.kinds import (
+    DECK_ENDINGS,
+    MARKDOWN_ENDINGS,
+    MAX_FILE_BYTES,
+    TEXT_ENDINGS,
+    YAML_ENDINGS,
+)
+from flashcards.formats.markdown.note import explain_markdown, read_markdown, read_plain_text
 from flashcards.formats.reading import Reading
-from flashcards.formats.vault import Vault
+from flashcards.formats.vault import NO_SETTINGS, Vault
 from flashcards.problems import Problem
 
-__all__ = ["Reading", "explain_no_cards", "read_deck"]
-_NO_SETTINGS = Vault()
+__all__ = ["Reading", "explain_no_cards", "read_deck", "unix_line_ends"]
 
 
-def read_deck(path: str, data: bytes, vault: Vault = _NO_SETTINGS) -> Reading:
+class _Format(NamedTuple):
+    read: Callable[[str, str, Vault], Reading]
+    explain: Callable[[str, str, Vault], tuple[str, str]]
+
+
+def _format_of(path: str) -> _Format | None:
+    name = path.lower()
+    if name.endswith(MARKDOWN_ENDINGS):
+        return _Format(read_markdown, explain_markdown)
+    if name.endswith(TEXT_ENDINGS):
+        return _Format(read_plain_text, explain_markdown)
+    if name.endswith(YAML_ENDINGS):
+        from flashcards.formats.yaml.deck import explain_yaml, read_yaml_file
+
+        return _Format(read_yaml_file, explain_yaml)
+    return None
+
+
+def read_deck(path: str, data: bytes, vault: Vault = NO_SETTINGS) -> Reading:
+    """The cards in one file, and what is wrong with it. Bad input raises nothing.
+
+    `path` is relative to the collection, with forward slashes. It names the deck by default.
+    """
+    form = _format_of(path)
+    if form is None:
+        return Reading([], [])
+    text = _decode(path, data)
+    if isinstance(text, Problem):
+        return Reading([], [text] if _is_meant_as_deck(path, data) else [])
+    reading = form.read(path, text, vault)
+    if is_conflict_copy(path) and any(reading):
+        return Reading([], [conflict_copy(path)])
+    return reading
+
+
+def explain_no_cards(path: str, data: bytes, vault: Vault = NO_SETTINGS) -> Problem:
+    """Why a file that the user has named gave neither cards nor problems."""
+    form = _format_of(path)
+    if form is None:
+        reason = f"only {', '.join(DECK_ENDINGS)} files are read"
+        remedy = "For an Anki package or a spreadsheet, use: flashcards import"
+    elif isinstance(text := _decode(path, data), Problem):
+        return text
+    else:
+        reason, remedy = form.explain(path, text, vault)
+    return Problem(path, 1, "warning", "no-cards", f"this file has no cards: {reason}", remedy)
+
+
+def _decode(path: str, data: bytes) -> str | Problem:
+    if len(data) > MAX_FILE_BYTES:
+        message = f"this file is over {MAX_FILE_BYTES >> 20} MB, so it is not read"
+        return Problem(path, 1, "error", "too-large", message, "Split it into smaller files.")
+    if b"\0" in data:
+        message = "this file is not UTF-8 text: it is binary, or UTF-16"
+        remedy = "If it is a note, save it as UTF-8. If not, give it another ending."
+        return Problem(path, 1, "error", "not-text", message, remedy)
     try:
         text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return Reading([], [Problem(path, 1, "error", "not-utf-8", "this file is not UTF-8")])
-    deck = path.rpartition(".")[0]
-    entries = []
-    if path.lower().endswith(YAML_ENDINGS):
-        import yaml
-
-        try:
-            document = yaml.load(text, yaml.CBaseLoader)
-        except yaml.YAMLError as error:
-            return Reading([], [Problem(path, 1, "error", "broken-yaml", str(error))])
-        if isinstance(document, dict):
-            deck, document = document.get("deck", deck), document.get("cards")
-        for card in document if isinstance(document, list) else ():
-            if isinstance(card, str) and " || " in card:
-                card = dict(zip(("question", "answer"), card.split(" || "), strict=False))
-            if isinstance(card, dict) and "question" in card and "answer" in card:
-                sides = str(card["question"]), str(card["answer"])
-                entries.append(Entry(*sides, deck, 1, label=card.get("id", "")))
-        return Reading(entries, [])
-    for number, line in enumerate(text.splitlines(), 1):
-        if "#flashcards/" in line:
-            deck = line.partition("#flashcards/")[2].strip()
-        for separator in (" || ", " ||| "):
-            front, found, back = line.partition(separator)
-            if found:
-                both = separator == " ||| "
-                entries.append(Entry(front.strip(), back.strip(), deck, number, both_ways=both))
-    return Reading(entries, [])
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = "this file is not UTF-8, so it is not read"
+        return Problem(path, line, "error", "not-utf-8", message, "Save it again as UTF-8.")
+    return unix_line_ends(text)
 
 
-def explain_no_cards(path: str, data: bytes, vault: Vault = _NO_SETTINGS) -> Problem:
-    return Problem(path, 1, "warning", "no-cards", "no cards here", "Write: question || answer")
+def unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _is_meant_as_deck(path: str, data: bytes) -> bool:
+    """Folders hold text files of every sort, and most are none of our business."""
+    if not path.lower().endswith(TEXT_ENDINGS):
+        return True
+    narrow = data.replace(b"\0", b"")
+    return any(sign in narrow for sign in (b"#flashcards", b" || ", b"<!--SR:", b"\nA: "))

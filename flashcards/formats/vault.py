@@ -30,6 +30,9 @@ class Vault(NamedTuple):
         return path.removeprefix(f"{self.folder}/") if self.folder else path
 
 
+NO_SETTINGS = Vault()
+
+
 def read_vault(data: bytes, folder: str) -> tuple[Vault, list[Problem]]:
     """The settings in the plugin's file. A setting that is absent or unusable takes its default."""
     import json
@@ -62,7 +65,7 @@ def _vault(settings: dict[str, object], folder: str) -> Vault:
         bare = (value.strip().removeprefix(mark) for value in values if isinstance(value, str))
         return tuple(filter(None, bare))
 
-    usual = Vault()
+    usual = NO_SETTINGS
     return Vault(
         folder=folder,
         configured=True,

@@ -1,0 +1,164 @@
+"""A note as lines, with the remarks that tools leave beside a card lifted off the text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from flashcards.cards import Schedule
+from flashcards.formats.markdown.schedules import read_comment
+from flashcards.formats.spans import COMMENT
+
+BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
+HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+")
+RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,})$")
+DECK_COMMENT = "<!--deck:"
+
+_REMARK = re.compile(r"<!--(SR|tags):([^<>]*)-->")
+_SCHEDULE_CALLOUT = "[!sr|card-metadata]"
+_MAY_END_REMARK = f"{COMMENT}>]-+"
+_BLOCK_ID = re.compile(r"(?!(?:-?\d{1,3}|[A-Za-z])$)[A-Za-z0-9-]+")  # "x ^2" is a power
+_QUOTE = re.compile(r"^[ \t]*> ?", re.MULTILINE)
+# ">" needs a space after it here, or ">5 means?" would lose its first character.
+_OPENER = re.compile(
+    r"[ \t]*+(?:>+[ \t]+)*+(?:\[![\w-]+\][+-]?[ \t]*)?"
+    r"(?:(?:[-*+•]|\d{1,9}[.)])[ \t]+(?:\[[ xX/-]\][ \t]+)?)?(?:#{1,6}[ \t]+)?"
+)
+_DEEPEST_QUOTE = 8
+
+
+@dataclass(slots=True)
+class Line:
+    """One line, or several where a code block, formula or comment runs across them."""
+
+    number: int
+    text: str
+    mask: str
+    schedules: tuple[Schedule | None, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    @property
+    def indent(self) -> int:
+        return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs(4))
+
+
+BLANK = Line(0, "", "")
+
+
+def split_lines(text: str, mask: str, first_number: int) -> tuple[list[Line], list[int]]:
+    """The lines that are not just comments, and the numbers of those with a garbled schedule."""
+    lines: list[Line] = []
+    garbled: list[int] = []
+    latest = None
+    for number, line_text, line_mask in _numbered(text, mask, first_number):
+        if not line_mask:
+            lines.append(BLANK)
+            continue
+        remarks: Sequence[tuple[str, str]] = ()
+        if "<!--" in line_mask:
+            line_text, line_mask, remarks = _without_remarks(line_text, line_mask)
+        if line_mask := line_mask.rstrip():
+            if "^" in line_mask and _has_block_id(line_mask):
+                line_mask = line_mask.rpartition("^")[0].rstrip()
+            if line_mask and not (
+                line_mask[-1] in _MAY_END_REMARK and _is_remark(line_mask, remarks)
+            ):
+                latest = Line(number, line_text[: len(line_mask)], line_mask)
+                lines.append(latest)
+        elif not remarks:
+            lines.append(BLANK)
+        for kind, body in remarks:
+            if latest and not _attach(latest, kind, body):
+                garbled.append(number)
+    return lines, garbled
+
+
+def _numbered(text: str, mask: str, number: int) -> Iterator[tuple[int, str, str]]:
+    masks = mask.split("\n")
+    texts = masks if mask == text else text.split("\n")
+    if len(texts) == len(masks):
+        return zip(range(number, number + len(masks)), texts, masks, strict=True)
+    return _joined(text, masks, number)
+
+
+def _joined(text: str, masks: list[str], number: int) -> Iterator[tuple[int, str, str]]:
+    position = 0
+    for mask in masks:
+        line = text[position : position + len(mask)]
+        yield number, line, mask
+        number += line.count("\n") + 1
+        position += len(mask) + 1
+
+
+def _without_remarks(text: str, mask: str) -> tuple[str, str, Sequence[tuple[str, str]]]:
+    if whole := _REMARK.fullmatch(mask):
+        return "", "", [(whole[1], text[whole.start(2) : -3])]
+    texts, masks, remarks = [], [], []
+    position = 0
+    for found in _REMARK.finditer(mask):
+        texts.append(text[position : found.start()])
+        masks.append(mask[position : found.start()])
+        remarks.append((found[1], text[found.start(2) : found.end(2)]))
+        position = found.end()
+    return "".join(texts) + text[position:], "".join(masks) + mask[position:], remarks
+
+
+def _has_block_id(mask: str) -> bool:
+    before, _, name = mask.rpartition("^")
+    return not before[-1:].strip() and bool(_BLOCK_ID.fullmatch(name))
+
+
+def _is_remark(mask: str, remarks: Sequence[tuple[str, str]]) -> bool:
+    bare = mask.lstrip(" \t>")
+    if not bare:
+        return bool(remarks)
+    return not bare.strip(f"{COMMENT} \t") or bare.rstrip("+-") == _SCHEDULE_CALLOUT
+
+
+def _attach(line: Line, kind: str, body: str) -> bool:
+    """Give a line a remark that follows it, and say whether the remark could be read."""
+    if kind == "tags":
+        line.tags = tuple(tag.removeprefix("#") for tag in body.replace(",", " ").split())
+    elif not line.schedules:
+        line.schedules, readable = read_comment(body)
+        return readable
+    return True
+
+
+def opener_length(text: str) -> int:
+    """How much of a line is its indent, quote mark, bullet, task box and heading mark."""
+    if text[0].isalpha():
+        return 0
+    found = _OPENER.match(text)
+    return found.end() if found else 0
+
+
+def block_text(lines: Sequence[Line]) -> str:
+    """Lines as they stand, less the indent that they share."""
+    rows = "\n".join(line.text for line in lines).strip("\n").split("\n")
+    margin = min((len(row) - len(row.lstrip(" \t")) for row in rows if row.strip()), default=0)
+    return "\n".join(row[margin:] for row in rows).strip()
+
+
+def unquoted(text: str) -> str:
+    """Text out of the quote or callout that holds all of it."""
+    for _ in range(_DEEPEST_QUOTE):
+        if not text.startswith((">\n", "> ", ">>")):
+            break
+        inner, marks = _QUOTE.subn("", text)
+        if marks <= text.count("\n"):
+            break
+        text = inner.strip()
+    return text
+
+
+def opening_text(lines: Sequence[Line]) -> str:
+    """The text of lines that open a card. Their first bullet is dropped unless it starts a list."""
+    text = unquoted(block_text(lines))
+    first, _, rest = text.partition("\n")
+    if not first or (BULLET.match(first) and any(map(_is_top_item, rest.split("\n")))):
+        return text
+    return text[opener_length(first) :].strip()
+
+
+def _is_top_item(row: str) -> bool:
+    return not row[:1].isspace() and bool(BULLET.match(row))

@@ -1,0 +1,124 @@
+"""Logseq's cards: a block tagged `#card` is the question, and its children are the answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from flashcards.formats.cloze import Deletion, cut_out, parse_clozes
+from flashcards.formats.markdown.gatherer import Gatherer
+from flashcards.formats.markdown.lines import (
+    BLANK,
+    BULLET,
+    HEADING,
+    Line,
+    block_text,
+    opener_length,
+)
+from flashcards.formats.markdown.schedules import read_logseq
+from flashcards.formats.spans import LINK
+
+_TAG = re.compile(r"#(?<!\S#)[cC]ard(?![\w/-])|#?\[\[[cC]ard\]\]")
+_PROPERTY = re.compile(r"\s*([\w-]+)::(?: (.*))?$")
+_LOGBOOK = re.compile(r"\s*(?::LOGBOOK:$|CLOCK: \[|:END:$)")
+_CLOZE = re.compile(r"\{\{cloze +((?:(?!\{\{cloze |\}\}(?!\})).)++)\}\}")
+_HINT_MARK = " \\\\ "
+_DEEPEST_CARD = 8  # each card repeats the cards inside it, so unlimited nesting is not linear
+
+
+def find_tag(line: Line) -> re.Match[str] | None:
+    if "ard" in line.text:
+        for found in _TAG.finditer(line.text):
+            if line.mask[found.start()] == "#" or (found[0][0], line.mask[found.start()]) == (
+                "[",
+                LINK,
+            ):
+                return found
+    return None
+
+
+def read_card(lines: Sequence[Line], start: int, gatherer: Gatherer, depth: int = 0) -> int:
+    """Add the card whose block opens at `start`, and those inside it. Return where it ends."""
+    children, end = _extent(lines, start)
+    own = [_untagged(line) for line in lines[start:children]]
+    found = (_PROPERTY.match(line.text) for line in own[1:])
+    schedule = read_logseq({match[1]: match[2] or "" for match in found if match})
+    schedules = (schedule,) if schedule else lines[end - 1].schedules[:1]
+
+    question = own[0].text[opener_length(own[0].text) :] if own[0].text else ""
+    question = f"{question}\n{block_text(_content(own[1:]))}"
+    question = gatherer.without_deck_tags(question.strip())
+    below = _content([_untagged(line) for line in lines[children:end]])
+    answer = _answer(below)
+    cloze = (
+        cut_out(question, _deletions(question)) if "{{cloze" in question else parse_clozes(question)
+    )
+    gatherer.add(own + below, cloze.passage, answer, False, cloze.clozes, schedules)
+
+    index = block_start = children
+    while index < end and depth < _DEEPEST_CARD:
+        if BULLET.match(lines[index].mask):
+            block_start = index
+        if find_tag(lines[index]):
+            index = block_start = read_card(lines, block_start, gatherer, depth + 1)
+        else:
+            index += 1
+    return end
+
+
+def _extent(lines: Sequence[Line], start: int) -> tuple[int, int]:
+    """Where a block's children start and end. Outside a list they are the lines just below."""
+    first = lines[start]
+    end = start + 1
+    if not BULLET.match(first.mask):
+        while end < len(lines) and _PROPERTY.match(lines[end].mask):
+            end += 1
+        children = end
+        if HEADING.match(first.mask) and lines[end : end + 1] == [BLANK]:
+            end += 1
+        while end < len(lines) and _continues_paragraph(lines[end]):
+            end += 1
+        return children, end
+    indent = first.indent
+    while end < len(lines) and (lines[end] is BLANK or lines[end].indent > indent):
+        end += 1
+    bullets = (index for index in range(start + 1, end) if BULLET.match(lines[index].mask))
+    return next(bullets, end), end
+
+
+def _continues_paragraph(line: Line) -> bool:
+    return line is not BLANK and not HEADING.match(line.mask) and not find_tag(line)
+
+
+def _untagged(line: Line) -> Line:
+    if not (tag := find_tag(line)):
+        return line
+    start = len(line.text[: tag.start()].rstrip()) or tag.start()
+    text, mask = (whole[:start] + whole[tag.end() :] for whole in (line.text, line.mask))
+    return replace(line, text=text, mask=mask)
+
+
+def _content(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if not (_PROPERTY.match(line.mask) or _LOGBOOK.match(line.mask))]
+
+
+def _answer(lines: Sequence[Line]) -> str:
+    """An only child is the answer itself; several stay a list."""
+    rows = block_text(lines).expandtabs(2).split("\n")
+    bullet = BULLET.match(rows[0])
+    if not bullet or any(row[:1].strip() for row in rows[1:]):
+        return "\n".join(rows)
+    return "\n".join(
+        [rows[0][bullet.end() :], *(row.removeprefix("  ") for row in rows[1:])]
+    ).strip()
+
+
+def _deletions(text: str) -> list[Deletion]:
+    """Logseq hides all of a block's clozes at once."""
+    deletions = []
+    for found in _CLOZE.finditer(text):
+        hidden, _, hint = found[1].partition(_HINT_MARK)
+        start = found.start(1)
+        deletions.append(
+            Deletion(found.start(), start, start + len(hidden), found.end(), [1], hint.strip())
+        )
+    return deletions

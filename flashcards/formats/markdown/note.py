@@ -1,0 +1,136 @@
+"""Reading a Markdown note: whether it is a deck note, and so which cards it holds."""
+
+import re
+from fnmatch import fnmatchcase
+
+from flashcards.formats import spans
+from flashcards.formats.conflicts import merge_conflict
+from flashcards.formats.markdown.front_matter import read_front_matter
+from flashcards.formats.markdown.gatherer import Gatherer
+from flashcards.formats.markdown.lines import BLANK, DECK_COMMENT, RULE, Line, split_lines
+from flashcards.formats.markdown.paragraphs import EMBEDDED_DECK_INFO, is_embedded_deck
+from flashcards.formats.markdown.scanner import Scanner
+from flashcards.formats.markdown.syntax import Syntax, deck_syntax, plain_syntax
+from flashcards.formats.markdown.tags import TAG, root_of, sort_tags
+from flashcards.formats.reading import Reading, default_deck
+from flashcards.formats.vault import Vault
+from flashcards.problems import Problem
+
+_SIGNS = ("||", "<!--SR:", "{{c", "Q:", "C:", "#card", "#Card", "ard]]", DECK_COMMENT)
+_LOGSEQ_OWN = re.compile(r"(?:^|/)logseq/(?:bak/|version-files/|(?!(?:.*/)?(?:pages|journals)/))")
+_CONFLICT = re.compile(f"{spans.CONFLICT}+")
+
+
+def read_markdown(path: str, text: str, vault: Vault) -> Reading:
+    return _read(path, text, vault, deck_notes_only=False)
+
+
+def read_plain_text(path: str, text: str, vault: Vault) -> Reading:
+    """A text file is as likely a log or a script as a note, so only a deck note counts."""
+    return _read(path, text, vault, deck_notes_only=True)
+
+
+def explain_markdown(path: str, text: str, vault: Vault) -> tuple[str, str]:
+    """Why a note gave no cards, and the remedy."""
+    note = _Note(path, text, vault)
+    if reason := _why_ignored(path, vault) or note.why_ignored:
+        return reason, "Move the cards to another note, or change that."
+    if vault.deck_tags and note.scan(deck_syntax(vault, note.mask))[0].entries:
+        reason = "its cards count only in a deck note, and this is not one"
+        return reason, f"Add the tag #{vault.deck_tags[0]} to it."
+    return "no line of it is a card", "Write a line such as: question || answer"
+
+
+def _read(path: str, text: str, vault: Vault, *, deck_notes_only: bool) -> Reading:
+    if not _may_hold_cards(text, vault) or _why_ignored(path, vault):
+        return Reading([], [])
+    note = _Note(path, text, vault)
+    if note.why_ignored:
+        return Reading([], [])
+    reading, card_lines = note.scan(deck_syntax(vault, note.mask))
+    if not (note.is_declared_deck or note.is_mostly(card_lines)):
+        if deck_notes_only:
+            return Reading([], [])
+        reading, _ = note.scan(plain_syntax(vault))
+    return reading
+
+
+def _may_hold_cards(text: str, vault: Vault) -> bool:
+    if vault.folders_are_decks or any(sign in text for sign in _SIGNS):
+        return True
+    lowered = text.lower()
+    return EMBEDDED_DECK_INFO in text or any(tag.lower() in lowered for tag in vault.deck_tags)
+
+
+def _why_ignored(path: str, vault: Vault) -> str:
+    if "logseq/" in path and _LOGSEQ_OWN.search(path):
+        return "it is in the folder where Logseq keeps its backups"
+    within = vault.within(path)
+    for pattern in vault.ignored_paths:
+        if (
+            within.startswith(pattern)
+            or fnmatchcase(within, pattern)
+            or fnmatchcase(within, pattern.replace("**/", ""))
+        ):
+            return f"the Spaced Repetition plugin's settings ignore {pattern}"
+    return ""
+
+
+class _Note:
+    def __init__(self, path: str, text: str, vault: Vault) -> None:
+        self._path, self._vault = path, vault
+        front = read_front_matter(text)
+        self._first_line = text.count("\n", 0, front.end) + 1
+        self._body = text[front.end :]
+        self.mask = spans.mask(self._body)
+        self._lines, self._garbled = split_lines(self._body, self.mask, self._first_line)
+
+        body_tags = TAG.findall(self.mask)
+        self._tags, front_decks = sort_tags(front.tags, vault)
+        # Cards above the note's first deck tag belong to that deck too.
+        self._decks = front_decks or sort_tags(body_tags, vault)[1][:1]
+        in_deck_folder = vault.folders_are_decks and "/" in vault.within(path)
+        folder = path.rpartition("/")[0]
+        self._own_deck = folder if in_deck_folder else front.deck or default_deck(path)
+        self.is_declared_deck = bool(
+            self._decks or in_deck_folder or "<!--SR:" in self.mask or DECK_COMMENT in self.mask
+        )
+        self.why_ignored = ""
+        for tag in (*front.tags, *body_tags) if vault.ignored_tags else ():
+            if root_of(tag, vault.ignored_tags):
+                self.why_ignored = f"the Spaced Repetition plugin's settings ignore #{tag}"
+
+    def scan(self, syntax: Syntax) -> tuple[Reading, int]:
+        """The note's cards by one syntax, and how many lines speak for its being a deck."""
+        gatherer = Gatherer(self._path, self._vault, self._own_deck, self._decks, self._tags)
+        scanner = Scanner(self._lines, syntax, gatherer)
+        scanner.run()
+        for number in self._garbled:
+            message = "this schedule comment cannot be read, so its card counts as new"
+            remedy = "Restore it to the form <!--SR:!2030-01-31,12,250-->, or delete it."
+            problem = Problem(self._path, number, "warning", "bad-schedule", message, remedy)
+            gatherer.problems.append(problem)
+        if spans.CONFLICT in self.mask:
+            gatherer.problems += self._conflicts()
+        return gatherer.reading(), scanner.card_lines
+
+    def is_mostly(self, card_lines: int) -> bool:
+        if 2 * card_lines > len(self._lines):
+            return True
+        return card_lines > 0 and 2 * card_lines > sum(map(_is_text, self._lines))
+
+    def _conflicts(self) -> list[Problem]:
+        problems = []
+        number, position = self._first_line, 0
+        for found in _CONFLICT.finditer(self.mask):
+            number += self._body.count("\n", position, found.start())
+            position = found.start()
+            problems.append(merge_conflict(self._path, number))
+        return problems
+
+
+def _is_text(line: Line) -> bool:
+    """Headings, tags and rules are a note's frame, and count for neither side."""
+    return not (
+        line is BLANK or line.mask[0] == "#" or RULE.match(line.mask) or is_embedded_deck(line)
+    )

@@ -1,0 +1,129 @@
+"""What a stretch of lines is, once its extent is known: two sides, a cloze passage, or prose."""
+
+import re
+from collections.abc import Sequence
+
+from flashcards.formats import spans
+from flashcards.formats.cloze import OPENING, parse_clozes
+from flashcards.formats.markdown.gatherer import Gatherer
+from flashcards.formats.markdown.lines import BLANK, BULLET, Line, opening_text
+from flashcards.formats.markdown.patterns import parse_patterns
+from flashcards.formats.markdown.syntax import Syntax
+from flashcards.formats.reading import empty_cloze
+from flashcards.problems import Problem
+
+EMBEDDED_DECK_INFO = "yaml flashcards"
+
+_EMBEDDED_DECK = re.compile(rf"(`{{3,}}){EMBEDDED_DECK_INFO}[ \t]*\n")
+_FENCE = re.compile(r"`{3,}|~{3,}")
+
+
+def add_sides(
+    gatherer: Gatherer, lines: Sequence[Line], front: str, back: str, both_ways: bool
+) -> None:
+    """A question with a cloze in it is a cloze card, and its answer is the remark."""
+    if "{{c" in front and not both_ways and _has_anki_mark(front, spans.mask(front), spans.CODE):
+        cloze = parse_clozes(gatherer.without_deck_tags(front))
+        if cloze.clozes:
+            gatherer.add_cloze(lines, cloze, back)
+            return
+    gatherer.add(lines, front, back, both_ways)
+
+
+def is_embedded_deck(line: Line) -> bool:
+    return line.mask[0] == spans.CODE_BLOCK and bool(_EMBEDDED_DECK.match(line.text))
+
+
+def has_marks(lines: Sequence[Line], syntax: Syntax) -> bool:
+    """Whether the lines may be a cloze passage."""
+    openings = [pattern.opening for pattern in syntax.patterns]
+    return any(
+        _has_anki_mark(line.text, line.mask) or any(opening in line.text for opening in openings)
+        for line in lines
+    )
+
+
+def read_paragraph(lines: list[Line], syntax: Syntax, gatherer: Gatherer) -> None:
+    while lines[-1] is BLANK:
+        lines.pop()
+    if is_embedded_deck(lines[0]):
+        _read_embedded_deck(lines[0], gatherer)
+        return
+    for passage in _passages(lines):
+        if not (has_marks(passage, syntax) and _read_clozes(passage, syntax, gatherer)):
+            for line in passage:
+                _read_prose(line, syntax, gatherer)
+
+
+def _has_anki_mark(text: str, mask: str, unless_in: str = spans.COMMENT) -> bool:
+    return "{{c" in text and any(
+        mask[found.start()] not in (spans.COMMENT, spans.CONFLICT, unless_in)
+        for found in OPENING.finditer(text)
+    )
+
+
+def _passages(lines: list[Line]) -> list[list[Line]]:
+    """A list whose items each start again from `c1` holds a passage an item."""
+    if len(lines) == 1 or not BULLET.match(lines[0].mask) or lines[-1].schedules:
+        return [lines]
+    indent = lines[0].indent
+    items: list[list[Line]] = []
+    for line in lines:
+        if line.indent <= indent and BULLET.match(line.mask):
+            items.append([])
+        items[-1].append(line)
+    firsts = sum(any("{{c1::" in line.text for line in item) for item in items)
+    return items if firsts > 1 else [lines]
+
+
+def _read_clozes(lines: Sequence[Line], syntax: Syntax, gatherer: Gatherer) -> bool:
+    text = gatherer.without_deck_tags(opening_text(lines))
+    if any(_has_anki_mark(line.text, line.mask) for line in lines):
+        cloze = parse_clozes(text)
+        if not cloze.clozes and any(spans.CLOZE in line.mask for line in lines):
+            gatherer.problems.append(empty_cloze(gatherer.path, lines[0].number))
+    else:
+        cloze = parse_patterns(text, syntax.patterns, len(lines[-1].schedules))
+    if cloze.clozes:
+        gatherer.add_cloze(lines, cloze)
+    return bool(cloze.clozes)
+
+
+def _read_prose(line: Line, syntax: Syntax, gatherer: Gatherer) -> None:
+    gatherer.read_prose(line)
+    if not syntax.is_deck:
+        return
+    path = gatherer.path
+    if _is_unclosed_fence(line):
+        message = "this code block is never closed, so no card below it is read"
+        remedy = "End the block with a line like the one that opens it."
+        problem = Problem(path, line.number, "warning", "unclosed-fence", message, remedy)
+        gatherer.problems.append(problem)
+    elif why := syntax.why_passed_over(line):
+        offset, reason, remedy = why
+        number = line.number + line.text.count("\n", 0, offset)
+        message = f"not a card: {reason}"
+        gatherer.problems.append(Problem(path, number, "note", "passed-over", message, remedy))
+    elif any(line.schedules):
+        message = "a schedule comment follows this line, but it is not a card"
+        remedy = "Restore the card's separator or cloze marks, or delete the comment."
+        problem = Problem(path, line.number, "warning", "stray-schedule", message, remedy)
+        gatherer.problems.append(problem)
+
+
+def _is_unclosed_fence(line: Line) -> bool:
+    start = line.mask.find(spans.CODE_BLOCK)
+    fence = _FENCE.match(line.text, start) if start >= 0 else None
+    return fence is not None and "\n" in line.text and not line.text.endswith(fence[0])
+
+
+def _read_embedded_deck(line: Line, gatherer: Gatherer) -> None:
+    from flashcards.formats.yaml.deck import read_yaml
+
+    body = line.text.partition("\n")[2].rstrip("`")
+    entries, problems = read_yaml(gatherer.path, body, gatherer.deck)
+    gatherer.entries += (
+        entry._replace(line=entry.line + line.number, headings=entry.headings or gatherer.headings)
+        for entry in entries
+    )
+    gatherer.problems += (found._replace(line=found.line + line.number) for found in problems)

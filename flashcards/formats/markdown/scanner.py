@@ -1,0 +1,251 @@
+"""One pass down a note's lines, which finds each card and where it ends."""
+
+import re
+from collections.abc import Sequence
+
+from flashcards.formats import spans
+from flashcards.formats.markdown import labelled, logseq, paragraphs
+from flashcards.formats.markdown.gatherer import Gatherer
+from flashcards.formats.markdown.lines import (
+    BLANK,
+    BULLET,
+    DECK_COMMENT,
+    HEADING,
+    RULE,
+    Line,
+    block_text,
+    opener_length,
+    opening_text,
+    unquoted,
+)
+from flashcards.formats.markdown.syntax import Syntax
+from flashcards.formats.markdown.tags import TAG
+from flashcards.formats.separators import Split
+
+_MARGIN = " \t>"
+_BLOCK_OPENINGS = (spans.TABLE, spans.MATHS, spans.CODE_BLOCK)
+_TAGS_ALONE = re.compile(rf"(?:{TAG.pattern}\s*)+")
+
+
+class Scanner:
+    def __init__(self, lines: Sequence[Line], syntax: Syntax, gatherer: Gatherer) -> None:
+        self._lines = lines
+        self._syntax = syntax
+        self._gatherer = gatherer
+        self._paragraph: list[Line] = []  # lines that are in no card so far
+        self._runs_on = False  # whether those lines are a cloze passage with blank lines in it
+        self._next_stop = -1  # the next end marker or divider, once looked for
+        self.card_lines = 0  # how many belong to `||`, `Q:` and `C:` cards
+
+    def run(self) -> None:
+        lines, index = self._lines, 0
+        while index < len(lines):
+            if lines[index] is not BLANK:
+                index = self._read(index)
+                continue
+            index = self._after_blanks(index) if self._paragraph else index + 1
+            if self._paragraph and not self._divides(index) and not self._cloze_runs_on(index):
+                self._end_paragraph()
+        self._end_paragraph()
+
+    def _read(self, index: int) -> int:
+        """Read whatever starts at a line, and return where to go on."""
+        line, syntax = self._lines[index], self._syntax
+        mask = line.mask
+        if mask.lstrip(_MARGIN) in syntax.dividers:
+            return self._read_multi_line(index)
+        if mask[1:2] == ":" and syntax.is_deck and labelled.opens_block(line):
+            return self._read_labelled(index)
+        if "ard" in line.text and logseq.find_tag(line):
+            return self._read_logseq(index)
+        split = syntax.split(line)
+        if split and not mask.startswith(DECK_COMMENT) and not self._is_question(index):
+            self._read_one_line(line, split)
+        else:
+            self._read_text(index)
+        return index + 1
+
+    def _read_text(self, index: int) -> None:
+        line = self._lines[index]
+        heading = HEADING.match(line.mask)
+        stands_alone = (
+            heading
+            or RULE.match(line.mask)
+            or line.mask == self._syntax.end_marker
+            or line.mask.startswith(DECK_COMMENT)
+            or paragraphs.is_embedded_deck(line)
+        )
+        if stands_alone:
+            self._end_paragraph()
+        if line.mask != self._syntax.end_marker and not RULE.match(line.mask):
+            self._paragraph.append(line)
+        if heading and self._divides(self._after_blanks(index + 1)):
+            return
+        if line.schedules or stands_alone:
+            self._end_paragraph()
+        if heading:
+            self._gatherer.enter_heading(len(heading[1]), line.text[heading.end() :])
+
+    def _read_one_line(self, line: Line, split: Split) -> None:
+        if self._paragraph:
+            self._end_paragraph()
+        text = line.text
+        start, end, both_ways, certain = split
+        front = text[:start]
+        front = front[opener_length(front) :].strip() or _symbol(front) if front else ""
+        if certain or (
+            text[start] == "|" and line.mask.count("||") == 1 and text[end : end + 1].strip()
+        ):
+            self.card_lines += 1
+        paragraphs.add_sides(self._gatherer, (line,), front, text[end:].strip(), both_ways)
+
+    def _read_multi_line(self, index: int) -> int:
+        lines, question = self._lines, self._paragraph
+        self._paragraph, self._runs_on = [], False
+        divider = lines[index]
+        start, end = self._answer_extent(index)
+        answer = block_text(lines[start:end])
+        if ">" in divider.mask:
+            answer = unquoted(answer)
+        card = [*question, divider, *lines[start:end]]
+        mark = divider.mask.lstrip(_MARGIN)
+        if mark.startswith("||"):
+            self.card_lines += sum(line is not BLANK for line in card)
+        if self._syntax.is_deck or question or answer:
+            both_ways = self._syntax.dividers[mark]
+            paragraphs.add_sides(self._gatherer, card, opening_text(question), answer, both_ways)
+        return end
+
+    def _answer_extent(self, divider: int) -> tuple[int, int]:
+        lines = self._lines
+        start = self._after_blanks(divider + 1)
+        padded = divider > 0 and lines[divider - 1] is BLANK
+        if start == len(lines) or (
+            start > divider + 1
+            and (
+                self._starts_afresh(start)
+                or not (padded or self._syntax.end_marker or _opens_block(lines[start]))
+            )
+        ):
+            return divider + 1, divider + 1
+        quoted = ">" in lines[divider].mask
+        end = following = start
+        while following < len(lines) and not self._ends_answer(following, start, end, quoted):
+            end = following + 1
+            if lines[following].schedules:
+                break
+            following = self._after_blanks(end)
+        return start, end
+
+    def _ends_answer(self, index: int, start: int, end: int, quoted: bool) -> bool:
+        """Whether the answer so far, from `start` to `end`, stops short of the line at `index`."""
+        line, syntax = self._lines[index], self._syntax
+        if line.mask.strip() == syntax.end_marker or (quoted and not line.mask.strip(_MARGIN)):
+            return True
+        if index == start:
+            return False
+        if (
+            syntax.split(line)
+            or line.mask.startswith(DECK_COMMENT)
+            or paragraphs.is_embedded_deck(line)
+        ):
+            return True
+        if index == end:
+            return bool(RULE.match(line.mask)) and not syntax.end_marker
+        if syntax.end_marker and self._marker_follows(index):
+            return False
+        announced = self._lines[end - 1].mask.rstrip("*_").endswith((":", "："))
+        return not (announced and _opens_block(line))
+
+    def _read_labelled(self, index: int) -> int:
+        self._end_paragraph()
+        found = len(self._gatherer.entries)
+        end = labelled.read_block(self._lines, index, self._gatherer, self._starts_afresh)
+        if len(self._gatherer.entries) > found:
+            self.card_lines += sum(line is not BLANK for line in self._lines[index:end])
+        return end
+
+    def _read_logseq(self, index: int) -> int:
+        """The tag may be on any line of a block, so the block's earlier lines are taken back."""
+        lines, start = self._lines, index
+        earliest = index - len(self._paragraph)
+        while not BULLET.match(lines[start].mask) and start > earliest and lines[start].indent:
+            start -= 1
+        if not BULLET.match(lines[start].mask):
+            start = index
+        del self._paragraph[start - earliest :]
+        self._end_paragraph()
+        return max(index + 1, logseq.read_card(lines, start, self._gatherer))
+
+    def _end_paragraph(self) -> None:
+        if self._paragraph:
+            paragraphs.read_paragraph(self._paragraph, self._syntax, self._gatherer)
+            self._paragraph, self._runs_on = [], False
+
+    def _cloze_runs_on(self, index: int) -> bool:
+        """Where a vault ends cards with a marker, a cloze passage may hold blank lines."""
+        if not (self._syntax.end_marker and self._marker_follows(index)):
+            return False
+        self._runs_on = self._runs_on or paragraphs.has_marks(self._paragraph, self._syntax)
+        if self._runs_on:
+            self._paragraph.append(BLANK)
+        return self._runs_on
+
+    def _marker_follows(self, index: int) -> bool:
+        """Whether the end marker comes before the next divider. If not, it was forgotten."""
+        if index > self._next_stop:
+            self._next_stop = index
+            while self._next_stop < len(self._lines) and not self._is_stop(self._next_stop):
+                self._next_stop += 1
+        return self._next_stop < len(self._lines) and not self._divides(self._next_stop)
+
+    def _is_stop(self, index: int) -> bool:
+        line = self._lines[index]
+        return line.mask.strip() == self._syntax.end_marker or self._divides(index)
+
+    def _starts_afresh(self, index: int) -> bool:
+        """Whether a line after a blank one is something new, and not more of an answer."""
+        line = self._lines[index]
+        split = self._syntax.split(line)
+        if split and (split.certain or line.schedules or self._stands_alone(index)):
+            return True
+        if HEADING.match(line.mask) or line.mask.startswith(DECK_COMMENT):
+            return True
+        if _TAGS_ALONE.fullmatch(line.mask) or paragraphs.is_embedded_deck(line):
+            return True
+        while index < len(self._lines) and self._lines[index] is not BLANK:
+            if self._divides(index) or "{{c1::" in self._lines[index].text:
+                return True
+            if labelled.opens_block(self._lines[index]):
+                break
+            index += 1
+        return False
+
+    def _stands_alone(self, index: int) -> bool:
+        """Whether a line is all of its paragraph, or is followed by more one-line cards."""
+        following = self._lines[index + 1 : index + 2]
+        return all(line is BLANK or self._syntax.split(line) for line in following)
+
+    def _is_question(self, index: int) -> bool:
+        """A line just above a divider is its question, whatever separators it holds."""
+        return not self._lines[index].schedules and self._divides(index + 1)
+
+    def _divides(self, index: int) -> bool:
+        lines = self._lines
+        return index < len(lines) and lines[index].mask.lstrip(_MARGIN) in self._syntax.dividers
+
+    def _after_blanks(self, index: int) -> int:
+        while index < len(self._lines) and self._lines[index] is BLANK:
+            index += 1
+        return index
+
+
+def _opens_block(line: Line) -> bool:
+    """Whether a line starts a table, a list, a formula or code."""
+    mask = line.mask.lstrip(_MARGIN)
+    return mask.startswith(_BLOCK_OPENINGS) or spans.TABLE in mask or bool(BULLET.match(mask))
+
+
+def _symbol(front: str) -> str:
+    """A bullet with nothing after it is the question itself, as in `* || multiplication`."""
+    return "" if front.strip() == "-" else front.strip()

@@ -1,0 +1,184 @@
+"""The stretches of Markdown in which a card's marks mean nothing: code, maths, comments, links.
+
+A mask is the text with each such stretch overwritten by the character for its kind. It has the
+text's length, so whatever is found in the mask can be cut from the text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from flashcards.formats.conflicts import find_conflicts
+
+# Unicode noncharacters, which no text holds.
+CODE = "\ufde0"
+CODE_BLOCK = "\ufde1"
+MATHS = "\ufde2"
+COMMENT = "\ufde3"
+LINK = "\ufde4"
+TABLE = "\ufde5"  # only a table's bars, since clozes count in its cells
+CLOZE = "\ufde6"  # only the opening mark
+CONFLICT = "\ufde7"
+
+Span = tuple[int, int, str]  # start, end, kind
+
+# Spans are matched a line at a time, so that a stray delimiter cannot hide the next card. Each
+# body also stops at the next opening of its kind, which keeps unclosed delimiters linear.
+_INLINE = re.compile(
+    r"""
+      `(?<!``)(?P<ticks>`{0,7})(?!`).+?(?<!`)`(?P=ticks)(?!`)
+    | \$\$
+    | \$(?![\s$])(?:[^$\\\n]|\\.)++(?<!\s)\$(?!\d)           # "$4 or $8" is money
+    | \\\((?:[^\\\n]|\\[^()\n])*+\\\)
+    | \\\[(?:[^\\\n]|\\[^\[\]]|\n(?!\s*\n))*+\\\]
+    | \\[\\`$\[<%]
+    | \[(?P<anki>\$\$?|latex)\](?:(?!\[/?(?P=anki)\]).)*+\[/(?P=anki)\]
+    | \[\[[^\[\]\n]*+\]\]
+    | \[[^\[\]\n]*+\]\((?:[^()\n]|\([^()\n]*+\))*+\)
+    | ://(?:(?!::|==(?!\w)|\}\})[^\s<>()\[\]`$\ufde1])*+
+    | <!--(?!SR:|tags:|deck:)
+    | %%
+    | \{\{c\d[\d,]*+::
+    """,
+    re.VERBOSE,
+)
+_KINDS = {"`": CODE, "$": MATHS, "\\": MATHS, "[": LINK, ":": LINK, "{": CLOZE}
+_CLOSINGS = {"$$": "$$", "%%": "%%", "<!--": "-->"}
+_PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|\Z)|\Z")
+_NOT_MATHS = re.compile(r" \|\| |<!--SR:|\n#+ |\n[QAC]: |\n\?\n|\n\|\|\n")
+_LONGEST_MARGIN = 80
+
+_TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[^|\n]*\|)[|: \t]*+-[-|: \t]*+(?:\n|\Z)")
+_INDENT_AFTER_BLANK = re.compile(r"\n\n(?:    |\t)")
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
+_LABELLED_FENCE = re.compile(r"^[QAC]: (?=```|~~~)", re.MULTILINE)
+# Without inline markup the block parser has far less to report, and nothing to backtrack over.
+_PLAIN = bytes.maketrans(b"*_[]<&!", b"-xxxxxx")
+
+
+def find_spans(text: str) -> list[Span]:
+    """Every span, in order and not overlapping."""
+    blocks = _conflicts_and_code(text, list(_blocks(text)))
+    tables = [block for block in blocks if block[2] == TABLE]
+    opaque = [block for block in blocks if block[2] != TABLE]
+    spans = list(_inline(overwrite(text, opaque)))
+    if blocks:
+        spans = list(_outermost(sorted(spans + opaque + tables)))
+    return spans
+
+
+def mask(text: str) -> str:
+    return overwrite(text, find_spans(text))
+
+
+def overwrite(text: str, spans: Iterable[Span]) -> str:
+    pieces: list[str] = []
+    position = 0
+    for start, end, kind in spans:
+        pieces += text[position:start], kind * (end - start)
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def _outermost(spans: list[Span]) -> Iterator[Span]:
+    position = 0
+    for span in spans:
+        if span[0] >= position:
+            position = span[1]
+            yield span
+
+
+def _conflicts_and_code(text: str, blocks: list[Span]) -> list[Span]:
+    """Markers inside a code block are someone's notes on git, not a conflict."""
+    conflicts = [(start, end, CONFLICT) for start, end in find_conflicts(text)]
+    return list(_outermost(sorted(blocks + conflicts))) if conflicts else blocks
+
+
+def _blocks(text: str) -> Iterator[Span]:
+    """Code blocks, and the bars of tables."""
+    has_table = "|" in text and ("-|" in text or "- |" in text or "|-" in text or ":-" in text)
+    if not (
+        "```" in text
+        or "~~~" in text
+        or (has_table and _TABLE_RULE.search(text))
+        or (("    " in text or "\t" in text) and _INDENT_AFTER_BLANK.search(text))
+    ):
+        return
+    import pyromark
+
+    # One byte a character, because the parser's offsets count bytes.
+    skeleton = _LABELLED_FENCE.sub("   ", text).encode("ascii", "replace").translate(_PLAIN)
+    options = pyromark.Options.ENABLE_TABLES
+    for event, place in pyromark.events_with_range(skeleton.decode(), options=options):
+        opened: object = event.get("Start") if isinstance(event, dict) else None
+        if not isinstance(opened, dict):
+            continue
+        start = place["start"]
+        if "Table" in opened:
+            yield from _bars(text[start : place["end"]], start)
+        elif "CodeBlock" in opened:
+            block = text[start : place["end"]].rstrip()
+            # An over-indented list, or a card that has been reviewed, was not meant as code.
+            if opened["CodeBlock"] != "Indented" or not (
+                _BULLET.match(block) or "<!--SR:" in block
+            ):
+                yield start, start + len(block), CODE_BLOCK
+
+
+def _bars(table: str, position: int) -> Iterator[Span]:
+    """Markdown runs a table on to the next blank line, but a card just below one is no row."""
+    for row in table.split("\n"):
+        if table.startswith("|") and not row.lstrip(" \t>").startswith("|"):
+            return
+        for bar in re.finditer(r"\|+", row):
+            yield position + bar.start(), position + bar.end(), TABLE
+        position += len(row) + 1
+
+
+def _inline(text: str) -> Iterator[Span]:
+    position = 0
+    next_closing: dict[str, int] = {}
+    while found := _INLINE.search(text, position):
+        start, position = found.span()
+        opening = found[0]
+        if closing := _CLOSINGS.get(opening):
+            close = next_closing.get(closing, 0)
+            if 0 <= close < position:
+                close = next_closing[closing] = text.find(closing, position)
+            end = (_maths_end if opening == "$$" else _comment_end)(text, start, close)
+            if end:
+                position = end
+                yield start, end, MATHS if opening == "$$" else COMMENT
+        elif found["anki"]:
+            yield start, position, MATHS
+        elif position - start > 2:
+            yield start, position, _KINDS[opening[0]]
+
+
+def _comment_end(text: str, start: int, close: int) -> int | None:
+    if close < 0:
+        return None
+    if text[start] == "<":
+        # An opening that is never closed must not borrow the end of a later comment.
+        borrowed = text.find("<!--", start + 4, close) >= 0 and not _opens_line(text, start)
+        return None if borrowed else close + 3
+    # In the middle of a line, a lone %% is more likely R's modulo than a comment.
+    return close + 2 if text.find("\n", start, close) < 0 or _opens_line(text, start) else None
+
+
+def _maths_end(text: str, start: int, close: int) -> int | None:
+    opens_line = _opens_line(text, start)
+    if close >= 0:
+        body = text[start + 2 : close]
+        if "\n" not in body:
+            return close + 2
+        if (opens_line and "\n\n" not in body) or not _NOT_MATHS.search(body):
+            return close + 2
+    if opens_line and text[start + 2 : start + 3] in ("\n", "\\"):
+        paragraph_end = _PARAGRAPH_END.search(text, start)
+        return paragraph_end.start() if paragraph_end else None
+    return None
+
+
+def _opens_line(text: str, position: int) -> bool:
+    before = text[max(0, position - _LONGEST_MARGIN) : position]
+    return not before.rpartition("\n")[2].strip(" \t>-")

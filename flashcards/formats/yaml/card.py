@@ -1,0 +1,240 @@
+"""One card of a YAML deck."""
+
+import re
+from typing import NamedTuple
+
+from flashcards.cards import Blank, Entry
+from flashcards.formats.cloze import parse_clozes, with_wraps
+from flashcards.formats.reading import empty_cloze, empty_side, merged
+from flashcards.formats.separators import Split, split_at_bars
+from flashcards.formats.spans import mask
+from flashcards.formats.yaml.keys import Fields, meaning_of, pairs_of
+from flashcards.formats.yaml.tree import Branch, Doubtful, Node
+from flashcards.problems import Problem, Severity
+
+_YES = ("true", "yes", "on", "y", "1")
+_ONE_COLON_CLOZE = re.compile(r"(\{\{c\d+):(?!:)")
+_BLANK = re.compile(r"(\d{1,9})-(\d{1,9})( covered)?(?: hint (.+))?", re.DOTALL)
+
+
+class Setting(NamedTuple):
+    """What a deck gives to each of its cards."""
+
+    deck: str
+    tags: tuple[str, ...] = ()
+    both_ways: bool = False
+
+
+class _WithheldError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+def split_one_line(text: str) -> Split | None:
+    return split_at_bars(mask(text)) if "||" in text else None
+
+
+def latex_in_double_quotes(path: str, line: int, command: str) -> Problem:
+    message = f'inside double quotes YAML reads "{command}" as an escape, not as LaTeX'
+    remedy = f"Use single quotes: '${command}$'"
+    return Problem(path, line, "error", "double-quoted-latex", message, remedy)
+
+
+class CardReader:
+    def __init__(self, path: str, source: str) -> None:
+        self._path = path
+        self._source = source
+        self._lines_by_label: dict[tuple[str, str], int] = {}
+        self.entries: list[Entry] = []
+        self.problems: list[Problem] = []
+
+    def read(
+        self, node: Node, fields: Fields, line: int, setting: Setting, label: str = ""
+    ) -> None:
+        """Add the card that a node holds, or report why it cannot be studied."""
+        try:
+            one_line = self.one_line_text(node, fields)
+            if one_line is not None:
+                fields = self._one_line_fields(one_line, line)
+            elif isinstance(node, Branch) and len(fields) * 2 != len(node.items):
+                self.check_keys(node, "error")
+            self.entries.append(self._entry(fields, line, setting, label))
+        except _WithheldError as withheld:
+            self.problems.append(withheld.problem)
+
+    def one_line_text(self, node: Node, fields: Fields) -> str | None:
+        """A one-line card as it was typed, even where a colon has made a mapping of it."""
+        if isinstance(node, str):
+            if isinstance(node, Doubtful) and "||" in node.comment and "||" not in node:
+                return node + node.comment
+            return node
+        if len(node.items) != 2 or not node.is_mapping or "blanks" in fields:
+            return None
+        key, value = node.items
+        if key in ("question", "front", "q") and isinstance(value, str):
+            return value if split_one_line(value) else None
+        typed = " ".join(row.strip() for row in self._source[node.start : node.end].split("\n"))
+        if isinstance(value, Doubtful) and "||" not in typed:
+            typed += value.comment
+        is_card = "||" in typed or "{{c" in typed
+        return typed if is_card and isinstance(value, str) and "cloze" not in fields else None
+
+    def setting(self, fields: Fields, outer: Setting) -> Setting:
+        """The setting inside a deck or a card that has these fields."""
+        deck, tags, both_ways = outer
+        if "deck" in fields:
+            deck = self.name(fields["deck"]) or deck
+        if "tags" in fields or "topic" in fields:
+            topic = self.name(fields.get("topic", ""))
+            tags = merged(tags, self._tags(fields.get("tags", "")), (topic,) if topic else ())
+        if "reverse" in fields:
+            both_ways = self.name(fields["reverse"]).lower() in _YES
+        elif "type" in fields:
+            both_ways = both_ways or "reverse" in self.name(fields["type"]).lower()
+        return Setting(deck, tags, both_ways)
+
+    def name(self, node: Node) -> str:
+        if isinstance(node, Branch):
+            return self._source[node.start : node.end] if node.is_flow else ""
+        return node.strip()
+
+    def check_keys(self, mapping: Branch, severity: Severity) -> None:
+        """A card with a key twice is usually two cards, the second without its dash."""
+        seen = set()
+        for key, _, line in pairs_of(mapping):
+            name = key.lower() if isinstance(key, str) and meaning_of(key) else key
+            if name in seen:
+                remedy = 'Rename or delete one of them, or start a new card with "- ".'
+                message = f'the key "{key}" appears twice'
+                problem = Problem(self._path, line, severity, "duplicate-key", message, remedy)
+                if severity == "error":
+                    raise _WithheldError(problem)
+                self.problems.append(problem)
+            seen.add(name)
+
+    def _one_line_fields(self, text: str, line: int) -> Fields:
+        text = self._text(text)
+        if split := split_one_line(text):
+            fields: Fields = {"question": text[: split.start], "answer": text[split.end :]}
+            return fields | {"reverse": "true"} if split.both_ways else fields
+        if "{{c" in text:
+            return {"cloze": text}
+        raise self._not_a_card(line)
+
+    def _entry(self, fields: Fields, line: int, setting: Setting, label: str) -> Entry:
+        question = fields.get("question", fields.get("cloze"))
+        answer = fields.get("answer")
+        if question is None and answer is None:
+            raise self._not_a_card(line)
+        front, back = self._text(question or ""), self._text(answer or "")
+        clozes: tuple[tuple[Blank, ...], ...] = ()
+        headings: tuple[str, ...] = ()
+        if len(fields) > 2 or answer is None or "{{c" in front:
+            setting = self.setting(fields, setting)
+            if extra := self._text(fields.get("extra", "")):
+                back = f"{back}\n\n{extra}".strip()
+            front, clozes = self._clozes(front, fields, line)
+            headings = self._names(fields.get("headings", ""))
+            label = self.name(fields.get("id", "")) or label
+        if not (front and (back or clozes)):
+            raise _WithheldError(empty_side(self._path, line, has_question=bool(front)))
+        deck, tags, both_ways = setting
+        label = label and self._unique(deck, label, line)
+        both_ways = both_ways and not clozes
+        return Entry(front, back, deck, line, headings, tags, both_ways, clozes, (), label)
+
+    def _clozes(
+        self, front: str, fields: Fields, line: int
+    ) -> tuple[str, tuple[tuple[Blank, ...], ...]]:
+        if "blanks" in fields:
+            passage = fields.get("cloze")
+            passage = passage if isinstance(passage, str) else front
+            return passage, self._blanks(passage, fields["blanks"], line)
+        kind = self.name(fields.get("type", "")).lower()
+        if kind == "basic":
+            return front, ()
+        declared = kind == "cloze" or (
+            "cloze" in fields and not {"question", "answer"} & set(fields)
+        )
+        cloze = parse_clozes(front)
+        if declared and front.count("{{c") > front.count("::"):
+            cloze = parse_clozes(_ONE_COLON_CLOZE.sub(r"\1::", front))
+        if declared and not cloze.clozes and "answer" not in fields:
+            raise _WithheldError(empty_cloze(self._path, line))
+        return (cloze.passage, cloze.clozes) if cloze.clozes else (front, ())
+
+    def _blanks(self, passage: str, node: Node, line: int) -> tuple[tuple[Blank, ...], ...]:
+        cards = []
+        for card in node.items if isinstance(node, Branch) else [node]:
+            blanks: list[Blank] = []
+            for item in card.items if isinstance(card, Branch) else [card]:
+                found = _BLANK.fullmatch(item) if isinstance(item, str) else None
+                earliest = blanks[-1].end if blanks else 0
+                if not (found and earliest <= int(found[1]) < int(found[2]) <= len(passage)):
+                    message = "these blanks do not fit the passage"
+                    remedy = "List each card's stretches in order, as in: blanks: [[0-4], [9-15]]"
+                    problem = Problem(self._path, line, "error", "bad-blanks", message, remedy)
+                    raise _WithheldError(problem)
+                blanks.append(Blank(int(found[1]), int(found[2]), found[4] or "", not found[3]))
+            cards += [blanks] if blanks else []
+        return with_wraps(passage, cards)
+
+    def _text(self, node: Node) -> str:
+        if type(node) is str:
+            return node.strip()
+        if isinstance(node, Branch):
+            return self._branch_text(node)
+        if isinstance(node, Doubtful) and node.command:
+            raise _WithheldError(latex_in_double_quotes(self._path, node.line, node.command))
+        if isinstance(node, Doubtful):
+            message = f'YAML reads "{node.comment.strip()}" as a comment, so the card omits it'
+            remedy = "To keep it, put the whole text in single quotes."
+            severity: Severity = "note" if node.comment.startswith(" # ") else "warning"
+            self.problems.append(
+                Problem(self._path, node.line, severity, "comment", message, remedy)
+            )
+        return node.strip()
+
+    def _branch_text(self, branch: Branch) -> str:
+        """`[0, 1]` stays as it was typed. Any other list becomes a Markdown list."""
+        if branch.is_flow:
+            typed = self._source[branch.start : branch.end]
+            if not typed[1:].lstrip().startswith(("'", '"')) and "\n" not in typed:
+                return typed
+        if not branch.is_mapping:
+            return "\n".join("- " + self._text(item).replace("\n", "\n  ") for item in branch.items)
+        rows = []
+        for key, value, _ in pairs_of(branch):
+            gap = "\n" if isinstance(value, Branch) and not value.is_flow else " "
+            rows.append(f"{self._text(key)}:{gap}{self._text(value)}".rstrip())
+        return "\n".join(rows)
+
+    def _names(self, node: Node) -> tuple[str, ...]:
+        items = node.items if isinstance(node, Branch) else [node]
+        return tuple(filter(None, map(self.name, items)))
+
+    def _tags(self, node: Node) -> tuple[str, ...]:
+        if isinstance(node, Branch):
+            names = list(self._names(node))
+        else:
+            # In "tags: #exam" YAML sees only a comment.
+            typed = node.comment if isinstance(node, Doubtful) and not node else node
+            names = typed.split("," if "," in typed else None)
+        return tuple(filter(None, (name.strip().removeprefix("#") for name in names)))
+
+    def _unique(self, deck: str, label: str, line: int) -> str:
+        """The label, or nothing if an earlier card of the deck has it."""
+        first = self._lines_by_label.get((deck, label))
+        if first is None:
+            self._lines_by_label[deck, label] = line
+            return label
+        message = f'the id "{label}" is taken by the card on line {first}'
+        remedy = "Give this card an id of its own. Until then it is known by its text."
+        self.problems.append(Problem(self._path, line, "warning", "duplicate-id", message, remedy))
+        return ""
+
+    def _not_a_card(self, line: int) -> _WithheldError:
+        remedy = 'Write "question || answer", or give it the keys question and answer.'
+        return _WithheldError(
+            Problem(self._path, line, "error", "not-a-card", "this item is not a card", remedy)
+        )

@@ -1,0 +1,164 @@
+"""Finding the cards in a YAML file, whatever shape its writer gave it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flashcards.formats.reading import MOST_SHARED_TAGS, Reading, default_deck
+from flashcards.formats.vault import Vault
+from flashcards.formats.yaml.card import CardReader, Setting, split_one_line
+from flashcards.formats.yaml.keys import Fields, fields_of, meaning_of, pairs_of
+from flashcards.formats.yaml.repair import parse_what_can_be, syntax_problem
+from flashcards.formats.yaml.tree import Branch, Node, PastLimitError
+from flashcards.problems import Problem
+
+_PLAIN_CONTAINERS = ("notes", "items", "questions", "entries", "deck", "data")
+_NO_KEYS = Branch(is_mapping=True, is_flow=False, line=0, start=0)
+
+
+class _Item(NamedTuple):
+    """Something that stands where a card would."""
+
+    node: Node
+    fields: Fields
+    line: int
+    setting: Setting
+    announced: bool  # by a key such as `cards`
+    label: str = ""
+
+
+def read_yaml_file(path: str, text: str, _vault: Vault) -> Reading:
+    return read_yaml(path, text, default_deck(path))
+
+
+def explain_yaml(path: str, text: str, _vault: Vault) -> tuple[str, str]:
+    remedy = 'Write a list of cards, each "- question || answer" or with those two keys.'
+    if problem := syntax_problem(path, text):
+        return f"at line {problem.line}, {problem.message}", remedy
+    return "it does not have the shape of a deck", remedy
+
+
+def read_yaml(path: str, text: str, deck: str) -> Reading:
+    try:
+        documents, source, problems = parse_what_can_be(path, text)
+    except PastLimitError as error:
+        message = f"this file is not read, because {error}"
+        remedy = "Write the cards out as a plain list."
+        return Reading([], [Problem(path, error.line, "error", "yaml-limit", message, remedy)])
+    reader = CardReader(path, source)
+    found = [
+        item
+        for document, line in zip(documents.items, documents.lines, strict=True)
+        if isinstance(document, Branch)
+        for item in _Walk(reader).items(document, line, Setting(deck), announced=False)
+    ]
+    if not _is_deck(found, reader):
+        return Reading([], problems)
+    for node, fields, line, setting, _, label in found:
+        reader.read(node, fields, line, setting, label)
+    return Reading(reader.entries, sorted(problems + reader.problems))
+
+
+def _is_deck(items: list[_Item], reader: CardReader) -> bool:
+    """Other programs' files have keys called `cards`, and shell commands with `||`."""
+    one_liners = 0
+    for item in items:
+        if _is_keyed_card(item.fields) or (item.announced and _has_side(item.fields)):
+            return True
+        text = reader.one_line_text(item.node, item.fields) or ""
+        if split_one_line(text) or "{{c1::" in text:
+            if item.announced:
+                return True
+            one_liners += 1
+        elif item.fields.keys() == {"question"}:
+            one_liners += 1
+    return 2 * one_liners > len(items)
+
+
+def _has_side(fields: Fields) -> bool:
+    return "question" in fields or "answer" in fields
+
+
+def _is_keyed_card(fields: Fields) -> bool:
+    if "question" in fields and "answer" in fields:
+        return True
+    passage = fields.get("question", fields.get("cloze"))
+    return isinstance(passage, str) and ("{{c1:" in passage or "blanks" in fields)
+
+
+def _fields(node: Node) -> Fields:
+    return fields_of(node) if isinstance(node, Branch) and node.is_mapping else {}
+
+
+class _Walk:
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+
+    def items(
+        self, branch: Branch, line: int, setting: Setting, announced: bool
+    ) -> Iterator[_Item]:
+        if not branch.is_mapping:
+            yield from self._listed(branch, setting, announced)
+            return
+        fields = fields_of(branch)
+        if "cards" in fields or "decks" in fields:
+            yield from self._deck(branch, fields, setting)
+        elif _is_keyed_card(fields) and not _is_keyed_card(_fields(fields.get("question", ""))):
+            yield _Item(branch, fields, line, setting, announced)
+        else:
+            yield from self._named(branch, fields, setting, announced)
+
+    def _listed(self, branch: Branch, setting: Setting, announced: bool) -> Iterator[_Item]:
+        for node, line in zip(branch.items, branch.lines, strict=True):
+            fields = _fields(node)
+            if isinstance(node, Branch) and isinstance(fields.get("cards"), Branch):
+                yield from self._deck(node, fields, setting)
+            elif isinstance(node, Branch) and not node.is_mapping and len(node.items) == 2:
+                pair = dict(zip(("question", "answer"), node.items, strict=True))
+                yield _Item(_NO_KEYS, pair if announced else {}, line, setting, announced)
+            elif node != "":
+                yield _Item(node, fields, line, setting, announced)
+
+    def _deck(self, branch: Branch, fields: Fields, outer: Setting) -> Iterator[_Item]:
+        self._reader.check_keys(branch, "warning")
+        setting = self._setting(fields, outer)
+        for key, value, line in pairs_of(branch):
+            if not (isinstance(key, str) and isinstance(value, Branch)):
+                continue
+            if meaning_of(key) == "deck":
+                setting = setting._replace(deck=self._setting(_fields(value), setting).deck)
+            elif meaning_of(key) in ("cards", "decks"):
+                yield from self.items(value, line, setting, meaning_of(key) == "cards")
+
+    def _named(
+        self, branch: Branch, fields: Fields, outer: Setting, announced: bool
+    ) -> Iterator[_Item]:
+        """A mapping from ids to cards, from questions to answers, or from names to decks."""
+        reader = self._reader
+        reader.check_keys(branch, "warning")
+        setting = outer if announced else self._setting(fields, outer)
+        for key, value, line in pairs_of(branch):
+            name, inner = reader.name(key), _fields(value)
+            if _has_side(inner) or _is_keyed_card(inner):
+                yield _Item(value, inner, line, setting, announced, name)
+            elif isinstance(value, Branch) and meaning_of(name) != "tags":
+                deck = setting.deck if name.lower() in _PLAIN_CONTAINERS else name
+                items = self.items(value, line, setting._replace(deck=deck), announced)
+                yield from self._if_cards(list(items))
+            elif announced and isinstance(value, str) and split_one_line(value):
+                yield _Item(value, {}, line, setting, announced, name)
+            elif announced:
+                yield _Item(_NO_KEYS, {"question": key, "answer": value}, line, setting, announced)
+
+    def _if_cards(self, items: list[_Item]) -> list[_Item]:
+        """Under a key of unknown meaning, `make || true` in a build script is no card."""
+        if any(item.announced or _is_keyed_card(item.fields) for item in items):
+            return items
+        texts = [self._reader.one_line_text(item.node, item.fields) or "" for item in items]
+        return (
+            items if all(map(split_one_line, texts)) and any("?" in text for text in texts) else []
+        )
+
+    def _setting(self, fields: Fields, outer: Setting) -> Setting:
+        title = self._reader.name(fields.get("title", ""))
+        setting = self._reader.setting(fields, outer._replace(deck=title or outer.deck))
+        return setting._replace(tags=setting.tags[:MOST_SHARED_TAGS])

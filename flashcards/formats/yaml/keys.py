@@ -1,0 +1,53 @@
+"""The keys that people give to the parts of a deck, in any letter case."""
+
+from functools import lru_cache
+
+from flashcards.formats.yaml.tree import Branch, Node
+
+_SPELLINGS = {
+    "question": ("question", "front", "q", "term", "prompt", "word"),
+    "answer": ("answer", "back", "a", "definition", "answers", "translation", "meaning"),
+    "cloze": ("cloze", "text"),
+    "extra": ("extra", "back extra"),
+    "blanks": ("blanks",),
+    "type": ("type",),
+    "id": ("id",),
+    "tags": ("tags", "tag"),
+    "topic": ("category", "subject", "topic"),
+    "reverse": ("reverse", "reversed", "both ways", "bidirectional"),
+    "headings": ("headings",),
+    "deck": ("deck", "deck name", "deckname"),
+    "title": ("title", "name"),
+    "cards": ("cards", "flashcards"),
+    "decks": ("decks",),
+}
+_MEANINGS = {spelling: meaning for meaning, group in _SPELLINGS.items() for spelling in group}
+
+Fields = dict[str, Node]
+
+
+@lru_cache(maxsize=1024)
+def meaning_of(key: str) -> str | None:
+    return _MEANINGS.get(key.lower().replace("_", " ").replace("-", " "))
+
+
+def fields_of(mapping: Branch) -> Fields:
+    """A mapping's known keys by their meaning. Of two that mean the same, the first counts."""
+    fields: Fields = {}
+    inherited: Fields = {}
+    items = iter(mapping.items)
+    for key, value in zip(items, items, strict=True):
+        if not isinstance(key, str):
+            continue
+        if meaning := meaning_of(key):
+            fields.setdefault(meaning, value)
+        elif key == "<<" and isinstance(value, Branch):
+            for source in [value] if value.is_mapping else value.items:
+                if isinstance(source, Branch) and source.is_mapping:
+                    inherited = fields_of(source) | inherited
+    return inherited | fields if inherited else fields
+
+
+def pairs_of(mapping: Branch) -> list[tuple[Node, Node, int]]:
+    """Each key with its value and its line."""
+    return list(zip(mapping.items[::2], mapping.items[1::2], mapping.lines[::2], strict=True))
