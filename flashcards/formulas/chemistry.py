@@ -15,6 +15,7 @@ _ARROWS = {
 }
 _FAVOURED_SIDE = {"<=>>": r"\rightharpoonup", "<<=>": r"\leftharpoondown"}
 _BONDS = {"-": "−", "=": "=", "#": "≡", "*": "·", ".": "·"}
+_STATE = re.compile(r"\{\s*(?:\\text\{)?(\((?:aq|[slg])\))\}?\s*\}")
 _CHEMISTRY = re.compile(
     rf"""
       (?P<written>{_AS_WRITTEN})
@@ -52,6 +53,8 @@ def _chemistry_piece(found: re.Match[str]) -> str:
         above, below = (chemistry_as_latex(found[side] or "") for side in ("above", "below"))
         arrow = found["arrow"]
         return f"{_ARROWS[arrow]}[{below}]{{{above}}}{_FAVOURED_SIDE.get(arrow, '')} "
+    if found["script"] == "_" and (state := _STATE.fullmatch(found["content"])):
+        return rf"\text{{{state[1]}}}"
     if found["script"]:
         return f"{found['script']}{{{found['content']}}}"
     piece = found[0]
@@ -68,7 +71,7 @@ def _chemistry_piece(found: re.Match[str]) -> str:
 
 def units_as_latex(source: str) -> str:
     """`1.2e3 kJ mol-1`, with its powers raised."""
-    return _UNITS.sub(_units_piece, source.strip())
+    return r"\," + _UNITS.sub(_units_piece, source.strip())
 
 
 def _units_piece(found: re.Match[str]) -> str:

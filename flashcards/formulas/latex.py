@@ -22,15 +22,10 @@ def parse_latex(tex: str, macros: Macros = NO_MACROS) -> "Element":
     `mathvariant`, and an undefined command is an `<mi class="undefined">` that holds its source.
     """
     # Imported on first use: latex2mathml is slow to load, and many cards have no formula.
-    from latex2mathml import exceptions
-
     from flashcards.formulas.tex_reader import read_tokens
     from flashcards.formulas.tex_vocabulary import standard_macros
 
     if len(tex) > MOST_CHARACTERS:
         raise FormulaError(f"The formula is longer than {MOST_CHARACTERS:,} characters. Split it.")
     tokens = expand_macros(tokenize(_COMMENT.sub(r"\1", tex)), {**standard_macros(), **macros})
-    try:
-        return read_tokens(tokens)
-    except (exceptions.DenominatorNotFoundError, exceptions.NumeratorNotFoundError) as error:
-        raise FormulaError("A fraction is missing one of its halves.") from error
+    return read_tokens(tokens)

@@ -33,11 +33,12 @@ _SPAN = re.compile(
 _OPENER = re.compile(r"\$|\\[(\[]|\\begin|\[latex\]")
 _COMMAND = re.compile(r"\\[a-zA-Z]")
 _TEX_MARK = re.compile(r"\\[a-zA-Z]|\^|_[{\d]|(?<![a-zA-Z])[a-zA-Z]_[a-zA-Z](?![a-zA-Z])")
-_OPERATOR = re.compile(r"[=+<>^_{}|!]|\w\(|\d[a-z]\b|^-|[a-z] ?[-*/] ?\w\b")
-_MARKDOWN = re.compile(r"(?<!\\)\$|\]\(|</\w+>|(?<![\w}])(?<!\w[)\]])[_*]++[^\W_][^_*{\\]*+[_*]")
+_OPERATOR = re.compile(r"[=+<>^_{}!]|\w\(|\d[a-z]\b|^-|[a-z] ?[-*/] ?\w\b")
+_MARKDOWN = re.compile(r"(?<!\\)\$|\]\(|</\w+>|(?<![\w}*])(?<!\w[)\]])[_*]++[^\W_][^_*{\\]*+[_*]")
 _WORD = r"(?<![^\W\d_])(?!(?:sin|cos|tan|log|exp|mod|max|min|lim|det)\b)[^\W\d_]{3,}+"
 _PHRASE = re.compile(rf"{_WORD}[,;:.]? \w|\w,? {_WORD}|\w\.\w\.")
 _PRICE = re.compile(rf"[\d.,]++\w?[,.;:)]? (?:{_WORD}|(?:or|to|a|in|is|at) )")
+_SYMBOL = re.compile(r"\W*+(?:[^\W\d]\W++)+")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*(?:> ?)+")
 
 
@@ -60,10 +61,10 @@ def find_maths(text: str) -> Iterator[Maths]:
     """
     candidates = list(_candidates(text)) if _OPENER.search(text) else []
     habits = {(each.found.lastgroup in ("round", "square"), each.is_maths) for each in candidates}
-    brackets_are_prose = (True, False) in habits or (False, True) in habits
+    brackets_are_prose = (True, False) in habits or (False, True) in habits or "](" in text
     for found, is_maths in candidates:
         if is_maths is None:
-            is_symbol = found.lastgroup == "round" and not re.search(r"\w\w|\d", found[0])
+            is_symbol = found.lastgroup == "round" and _SYMBOL.fullmatch(found[0]) is not None
             is_in_maths_note = found.lastgroup == "round" and (True, True) in habits
             is_alone = len(found[0]) + 2 >= len(text)
             is_maths = is_alone or (not brackets_are_prose and (is_symbol or is_in_maths_note))

@@ -25,6 +25,10 @@ class FormulaError(FlashcardsError):
     """A formula that cannot be read, or that is past a limit."""
 
 
+def too_deep() -> FormulaError:
+    return FormulaError(f"The formula nests more than {DEEPEST_NESTING} deep. Split it.")
+
+
 def tokenize(tex: str) -> list[str]:
     """Commands and single characters. A run of white space becomes one space."""
     return [" " if token.isspace() else token for token in _TOKEN.findall(tex)]

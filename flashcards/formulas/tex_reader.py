@@ -25,8 +25,14 @@ from flashcards.formulas.tex import (
     is_command,
     source_of,
     tokenize,
+    too_deep,
 )
-from flashcards.formulas.tex_vocabulary import ALIGNED, ENVIRONMENTS, GATHERED
+from flashcards.formulas.tex_vocabulary import (
+    ALIGNED,
+    ENVIRONMENTS,
+    GATHERED,
+    SYMBOLS_WITHOUT_ARGUMENT,
+)
 from flashcards.formulas.tex_words import SPACES, TEXT_COMMANDS, words_of
 
 _FIRST_STAND_IN = 0xF0000  # a private-use plane
@@ -50,8 +56,15 @@ Rows = list[list[str]]
 
 def read_tokens(source: list[str]) -> Element:
     """The MathML for tokens whose macros have been expanded."""
-    reader = _Reader(source)
+    reader = _Reader(_with_word_spaces(source))
     return reader.convert(reader.group(""))
+
+
+def _with_word_spaces(tokens: list[str]) -> list[str]:
+    """TeX drops the space in `true positives`. Here it is joined to the letter after it."""
+    shape = "".join("a" if token.isalpha() else " " if token == " " else "." for token in tokens)
+    gaps = {found.start() for found in re.finditer("(?<=aa) (?=aa)", shape)}
+    return [" " * (n - 1 in gaps) + token for n, token in enumerate(tokens) if n not in gaps]
 
 
 class _Reader:
@@ -111,10 +124,14 @@ class _Reader:
             if self._next() in _INFIXES:
                 if any(piece in _INFIXES for piece in pieces):
                     raise FormulaError(r"Two \over in one group are ambiguous. Add braces.")
-                pieces += "{}" * (not pieces), self.tokens.take()
+                pieces = [f"{{ {' '.join(pieces)} }}", self.tokens.take()]
+            elif self._next() in _FONT_SWITCHES:
+                pieces.append(self.tokens.take())
             else:
                 base = "{}" if self._next() in ("^", "_", "'") else self._atom(whole_number=True)
                 pieces.append(base + self._scripts())
+        if pieces[1:] and pieces[1] in _INFIXES:
+            return f"{pieces[0]} {pieces[1]} {{ {' '.join(pieces[2:])} }}"
         return " ".join(pieces)
 
     def _next(self) -> str:
@@ -156,12 +173,12 @@ class _Reader:
             raise FormulaError(f"{command} is missing an argument. Give it one in braces.")
         atom = self._atom(whole_number=False)
         is_alone = atom.startswith("{") or (command in "^_" and " " not in atom)
-        return atom if is_alone and atom not in _FONT_SWITCHES else f"{{ {atom} }}"
+        return atom if is_alone else f"{{ {atom} }}"
 
     def _atom(self, *, whole_number: bool) -> str:
         self.depth += 1
         if self.depth > DEEPEST_NESTING:
-            raise FormulaError(f"The formula nests more than {DEEPEST_NESTING} deep. Split it.")
+            raise too_deep()
         token = self.tokens.take()
         if token == "{":
             atom = f"{{ {self.group('}')} }}"
@@ -182,6 +199,13 @@ class _Reader:
     def _symbol(self, token: str) -> str:
         if token.startswith(FOCUS_START):
             return self._leaf("mtext", token[1:-1], {"class": "focus"})
+        if token in SYMBOLS_WITHOUT_ARGUMENT:
+            is_macro = self.tokens.peek() == "{"
+            return (
+                self._unknown(token) if is_macro else self._symbol(SYMBOLS_WITHOUT_ARGUMENT[token])
+            )
+        if token.startswith(" "):
+            return self._leaf("mi", token[1:], {"lspace": "0.3em"})
         if token in SPACES or token == "\\":
             return r"\;"
         if token in ("%", r"\%", "#", r"\#", "$", r"\$", r"\&", r"\_", "'"):
@@ -195,8 +219,8 @@ class _Reader:
         return token
 
     def _command(self, command: str) -> str:
-        if command in _FONT_SWITCHES:
-            return command
+        if command in _FONT_SWITCHES:  # as an argument, in x_\rm{eff}
+            return f"{{ {command} {self._argument(command)} }}"
         if command in _ARGUMENT_COUNTS:
             arguments = [self._argument(command) for _ in range(_ARGUMENT_COUNTS[command])]
             call = " ".join([command, *arguments])

@@ -25,11 +25,11 @@ _SYNONYMS = r"""
     Tau Τ  Chi Χ  omicron ο  epsilon ϵ  varepsilon ε  phi ϕ  varphi φ  vartheta ϑ  varrho ϱ
     varsigma ς  varpi ϖ  varkappa ϰ  thetasym ϑ  varGamma Γ  varDelta Δ  varTheta Θ  varLambda Λ
     varXi Ξ  varPi Π  varSigma Σ  varPhi Φ  varPsi Ψ  varOmega Ω  alef ℵ  alefsym ℵ  weierp ℘
-    sub ⊂  sube ⊆  supe ⊇  isin ∈  empty ∅  varnothing ∅  exist ∃  infin ∞  plusmn ±  sdot ⋅
-    and ∧  or ∨  ang ∠  lang ⟨  rang ⟩  larr ←  rarr →  lrarr ↔  harr ↔  uarr ↑  darr ↓  Larr ⇐
+    sube ⊆  supe ⊇  isin ∈  varnothing ∅  exist ∃  infin ∞  plusmn ±  sdot ⋅
+    coloneq ≔  larr ←  rarr →  lrarr ↔  harr ↔  uarr ↑  darr ↓  Larr ⇐
     Rarr ⇒  Lrarr ⇔  Harr ⇔  lArr ⇐  rArr ⇒  hArr ⇔  implies ⟹  impliedby ⟸  iff ⟺  perp ⊥
-    bot {⊥}  bullet ∙  bull ∙  centerdot ⋅  cdotp ⋅  dag †  ddag ‡  hbar ℏ  Box □  square □
-    sim ∼  triangle △  coloneqq ≔  coloneq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
+    sim ∼  bot {⊥}  bullet ∙  centerdot ⋅  cdotp ⋅  dag †  ddag ‡  hbar ℏ  Box □  square □
+    * *  triangle △  coloneqq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
     textdegree °  celsius °C  ohm Ω  micro µ  permil ‰  checkmark ✓  qed ∎  ldots …  dots …
     textbackslash \backslash  textasciitilde ∼  textless <  textgreater >  textmu µ  textbar |
     textperiodcentered ·  textendash –  textemdash —  lbrace \{  rbrace \}  lbrack [  rbrack ]
@@ -44,6 +44,11 @@ _SYNONYMS = r"""
     arccot \operatorname{arccot}  arcsec \operatorname{arcsec}  arccsc \operatorname{arccsc}
     sech \operatorname{sech}  csch \operatorname{csch}  arg \operatorname{arg}
 """
+# Names that people also give to macros of their own, and so symbols only where no argument follows.
+SYMBOLS_WITHOUT_ARGUMENT = {
+    r"\sub": "⊂", r"\empty": "∅", r"\and": "∧", r"\or": "∨", r"\ang": "∠", r"\lang": "⟨",
+    r"\rang": "⟩", r"\bull": "∙",
+}  # fmt: skip
 _DEFINITIONS = r"""
 \def\textcolor#1#2{{#2}}
 \def\colorbox#1#2{\text{#2}}

@@ -15,7 +15,7 @@ from flashcards.formulas.typeset.boxes import width_of
 from flashcards.formulas.typeset.breaking import fitted
 from flashcards.formulas.typeset.nodes import Atom, Kind
 from flashcards.formulas.typeset.one_line import one_line
-from flashcards.formulas.typeset.reading import read_row
+from flashcards.formulas.typeset.reading import read_formula
 from flashcards.text import one_line as source_line
 
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
@@ -29,7 +29,7 @@ def typeset(
     `punctuation` belongs to the sentence around the formula, and is set on its baseline.
     """
     try:
-        row = read_row(parse_latex(tex, macros))
+        row = read_formula(parse_latex(tex, macros))
     except FormulaError:
         return _wrapped(source_line(tex) + punctuation, width)
     row += (Atom(punctuation, Kind.PUNCTUATION),) if punctuation else ()
@@ -42,7 +42,7 @@ def typeset(
 def typeset_inline(tex: str, macros: Macros = NO_MACROS) -> str:
     """The one-line form, with the brackets that keep its meaning."""
     try:
-        return one_line(read_row(parse_latex(tex, macros)))
+        return one_line(read_formula(parse_latex(tex, macros)))
     except FormulaError:
         return source_line(tex)
 
@@ -51,6 +51,7 @@ def why_not_drawn(tex: str, macros: Macros = NO_MACROS) -> str | None:
     """Why all or part of a formula shows as its source, with the remedy; None if none does."""
     try:
         tree = parse_latex(tex, macros)
+        read_formula(tree)
     except FormulaError as error:
         return source_line(str(error))
     sources = (leaf.text or "" for leaf in tree.iter() if "undefined" in leaf.get("class", ""))

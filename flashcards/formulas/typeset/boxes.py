@@ -82,6 +82,6 @@ def pile(boxes: Sequence[Box], anchor: int, alignment: str = "center") -> Box:
 def tall_bracket(symbol: str, height: int, baseline: int) -> Box:
     if symbol not in _BRACKET_PIECES or height == 1:
         return text_box(symbol)
-    top, filling, middle, bottom = _BRACKET_PIECES[symbol]
+    top, filling, middle, bottom = tuple(_BRACKET_PIECES[symbol])
     inner = (middle if row == baseline else filling for row in range(1, height - 1))
     return Box((top, *inner, bottom), 1, baseline, is_tall=True)

@@ -37,10 +37,13 @@ def _lines_of_working(row: Row) -> list[Row]:
 
 
 def _broken(pieces: Pieces, width: int) -> list[Box]:
-    runs: list[Pieces] = []
-    for clause in _split(pieces, _starts_clause):
-        fits = _width(clause) + _INDENT <= width
-        runs += [clause] if fits else _split(clause, _starts_term)
+    runs = [pieces] if pieces else []
+    for starts in (_starts_statement, _starts_clause, _starts_term):
+        runs = [
+            part
+            for run in runs
+            for part in ([run] if _width(run) + _INDENT <= width else _split(run, starts))
+        ]
     lines: list[Pieces] = [[]]
     used = 0
     for run in runs:
@@ -71,8 +74,12 @@ def _split(pieces: Pieces, starts: Callable[[Spaced, Spaced], bool]) -> list[Pie
     return runs
 
 
+def _starts_statement(previous: Spaced, item: Spaced) -> bool:
+    return item.gap > 1 or text_of(item.node) in ("⇒", "⇔")
+
+
 def _starts_clause(previous: Spaced, item: Spaced) -> bool:
-    return previous.kind is not Kind.RELATION and (item.kind is Kind.RELATION or item.gap > 1)
+    return previous.kind is not Kind.RELATION and item.kind is Kind.RELATION
 
 
 def _starts_term(previous: Spaced, item: Spaced) -> bool:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import compress
 
 from flashcards.cards import FOCUS_END, FOCUS_START
 from flashcards.formulas.typeset import symbols
 from flashcards.formulas.typeset.boxes import without_focus
 from flashcards.formulas.typeset.nodes import (
-    EMPTY,
     Atom,
     Fenced,
     Fraction,
@@ -39,11 +39,23 @@ def one_line(row: Row, *, tight: bool = False) -> str:
         previous = items[index - 1] if index else None
         following = items[index + 1] if index + 1 < len(items) else None
         text = _node(item.node, tight)
-        if _needs_brackets(previous, item, following):
+        if _is_mixed_number(previous, item) and _ends_term(following):
+            text = f" {text}"
+        elif _needs_brackets(previous, item, following):
             text = f"({text})"
         parted = previous is not None and _would_swallow(previous.node, pieces[-1], item)
         pieces += " " * max(item.gap, parted), text
     return "".join(pieces).replace(FOCUS_END + FOCUS_START, "")
+
+
+def _is_mixed_number(previous: Spaced | None, item: Spaced) -> bool:
+    """Two and a half is `2 1/2`, since `2(1/2)` is one."""
+    match previous, item:
+        case Spaced(node=Atom(text=whole)), Spaced(
+            0, Fraction((Atom() as top,), (Atom() as bottom,), True)
+        ):
+            return whole.isdigit() and top.text.isdigit() and bottom.text.isdigit()
+    return False
 
 
 def _needs_brackets(previous: Spaced | None, item: Spaced, following: Spaced | None) -> bool:
@@ -73,20 +85,29 @@ def _would_swallow(node: Node, text: str, following: Spaced) -> bool:
     """Whether the end of `x_b`, `e^λ` or `√2` would seem to go on into what follows."""
     if following.kind in (*_SEPARATORS, Kind.CLOSE) or text_of(following.node) == ".":
         return False
+    if is_spelt_out(following.node) and kind_of(node) in OPERANDS:
+        return True
     if isinstance(node, Root):
         return not text.endswith(")")
     if not isinstance(node, Scripts):
         return False
-    if isinstance(following.node, Scripts) and following.node.base == EMPTY:
-        return bool(node.above and following.node.above) or _has_caret(text) or "_" in text
-    is_call = isinstance(following.node, Fenced)
-    if is_call:
-        return _has_caret(text)
-    return _has_caret(text) or "_" in text or text.endswith("*")
+    if isinstance(following.node, Fenced):
+        return "^" in text
+    return "^" in text or "_" in text or text.endswith("*") or scripts_collide(node, following.node)
 
 
-def _has_caret(text: str) -> bool:
-    return "^" in text
+def is_spelt_out(node: Node) -> bool:
+    """Whether a node has no form on one line but a name and brackets, as `overline(A ∪ B)`."""
+    node = node.base if isinstance(node, Scripts) else node
+    return isinstance(node, Labelled) or (isinstance(node, Marked) and not accented(node))
+
+
+def scripts_collide(left: Node, right: Node) -> bool:
+    """Whether two scripts would read as one, as in `x^2{}^3`."""
+    match left, right:
+        case Scripts() as first, Scripts(base=Atom(text="")) as second:
+            return bool(first.above and second.above) or bool(first.below and second.below)
+    return False
 
 
 def _node(node: Node, tight: bool) -> str:
@@ -114,9 +135,8 @@ def _fraction(fraction: Fraction, tight: bool) -> str:
     if not fraction.ruled:
         return f"{one_line(top, tight=tight)}; {one_line(bottom, tight=tight)}"
     numerator = one_line(top, tight=tight)
-    if not _is_unit(top) and (not _is_product(top) or " " in numerator):
-        numerator = f"({numerator})"
-    elif _has_caret(numerator) and not isinstance(top[-1], Fenced):
+    is_bare = _is_unit(top) or (_is_product(top) and not any(item.gap for item in spaced(top)))
+    if not is_bare or ("^" in numerator and not isinstance(top[-1], Fenced)):
         numerator = f"({numerator})"
     return f"{numerator}/{_operand(bottom, tight, _is_unit(bottom) or _is_name(bottom))}"
 
@@ -188,14 +208,24 @@ def _scripts(below: Row, above: Row, kind: Kind) -> str:
         return small_upper + _after("_", lower)  # x²_b, since x_b² would square the b
     if small_lower is None:
         return _after("_", lower) + _after("^", upper)
-    return small_lower + (_after("^", upper) if small_upper is None else small_upper)
+    if small_upper is None:
+        return small_lower + _after("^", upper)
+    return (
+        small_lower + small_upper if kind is Kind.LARGE else side_by_side(small_lower, small_upper)
+    )
+
+
+def side_by_side(lower: str, upper: str) -> str:
+    """`xᵢ²`, but `χ²ₙ₋₁`: a power stays near its base."""
+    return upper + lower if len(without_focus(lower)) > 1 else lower + upper
 
 
 def _after(sign: str, script: str) -> str:
     bare = without_focus(script)
     is_word = sign == "_" or len(bare) == 1
     is_bracketed = sign == "_" and re.fullmatch(r"\([a-z]+\)", bare)
-    if (is_word and _ONE_TOKEN.fullmatch(bare)) or is_bracketed:
+    is_level = unicodedata.is_normalized("NFKC", bare) or len(bare) == 1  # no script of its own
+    if (is_word and is_level and _ONE_TOKEN.fullmatch(bare)) or is_bracketed:
         return sign + script
     return f"{sign}({script})"
 
@@ -246,12 +276,15 @@ def _fenced(node: Fenced, tight: bool) -> str:
 
 def _table(table: Table, tight: bool) -> str:
     text = ""
+    is_used = [any(column) for column in zip(*table.rows, strict=True)]
     for cells in table.rows:
         if table.is_aligned:
             line = one_line(joined_cells(cells), tight=tight)
             runs_on = not cells[0] and bool(cells[1:]) and _continues(cells[1])
         else:
-            line = _listed([one_line(cell, tight=tight) for cell in cells])
+            line = _listed(
+                [one_line(cell, tight=tight) for cell in compress(cells, is_used)] or [""]
+            )
             runs_on = False
         text = f"{text.removesuffix(',')}{' ' if runs_on else '; '}{line}" if text else line
     return text

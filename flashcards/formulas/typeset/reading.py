@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from flashcards.formulas.tex import DEEPEST_NESTING, too_deep
 from flashcards.formulas.typeset import symbols
 from flashcards.formulas.typeset.nodes import (
     EMPTY,
@@ -25,10 +26,22 @@ from flashcards.text import printable
 _OPERATORS = (Kind.BINARY, Kind.RELATION, Kind.PUNCTUATION)
 _SPACES_BY_WIDTH = {"1em": 2, "2em": 4}
 _WITH_LIMITS = ("lim", "sup", "inf", "max", "min")
+_SPACE = Atom(" ", Kind.SPACE)
 _PRIMES = frozenset("′″‴")
 
 
-def read_row(elements: Iterable[Element]) -> Row:
+def read_formula(tree: Element) -> Row:
+    row = _row(tree)
+    # Plain brackets nest too, which the parser cannot see. A node and its row are two levels.
+    level: list[tuple[object, ...]] = [row]
+    for _ in range(4 * DEEPEST_NESTING):
+        level = [part for whole in level for part in whole if isinstance(part, tuple)]
+    if level:
+        raise too_deep()
+    return row
+
+
+def _row(elements: Iterable[Element]) -> Row:
     return _pair_brackets([node for element in elements for node in _read(element)])
 
 
@@ -36,22 +49,22 @@ def _read(element: Element) -> Row:
     """The nodes for one element. Braces leave no trace, as on paper."""
     match element.tag, list(element):
         case "mi" | "mn" | "mo" | "mtext", []:
-            return _leaf(element)
+            return (_SPACE,) * ("lspace" in element.attrib) + _leaf(element)
         case "mspace", _:
             width = element.get("width")
             return (Atom(" " * _SPACES_BY_WIDTH.get(width, 1), Kind.SPACE),) if width else ()
         case "mfrac", [numerator, denominator]:
             ruled = element.get("linethickness") != "0"
-            return (Fraction(read_row([numerator]), read_row([denominator]), ruled),)
+            return (Fraction(_row([numerator]), _row([denominator]), ruled),)
         case "msqrt" | "mroot", [body, *degree]:
-            return (Root(read_row([body]), read_row(degree)),)
+            return (Root(_row([body]), _row(degree)),)
         case "msub" | "msup" | "msubsup", [base, *scripts]:
-            return _with_scripts(read_row([base]), *_below_and_above(element.tag, scripts))
+            return _with_scripts(_row([base]), *_below_and_above(element.tag, scripts))
         case "munder" | "mover" | "munderover", [base, *labels]:
-            return _with_labels(read_row([base]), element.tag, labels)
+            return _with_labels(_row([base]), element.tag, labels)
         case "menclose", children:
             mark = symbols.BOX if element.get("notation") == "box" else symbols.CANCEL
-            return (Marked(read_row(children), mark),)
+            return (Marked(_row(children), mark),)
         case "mtable", _:
             return (_table(element),)
     return _group(list(element))
@@ -60,7 +73,7 @@ def _read(element: Element) -> Row:
 def _group(children: list[Element]) -> Row:
     if len(children) > 1 and children[0].get("form") == "prefix":
         left, right = (symbols.common_form(end.text or "") for end in (children[0], children[-1]))
-        body = read_row(children[1:-1])
+        body = _with_dividers(_row(children[1:-1]))
         return (Fenced(left, body, right),) if left or right else body
     nodes = tuple(node for child in children for node in _read(child))
     match nodes:
@@ -74,7 +87,11 @@ def _group(children: list[Element]) -> Row:
 
 
 def _is_upright_letter(element: Element) -> bool:
-    return element.get("mathvariant") == "normal" and (element.text or "").isalpha()
+    return (
+        element.attrib.keys() <= {"mathvariant", "class"}
+        and element.get("mathvariant") == "normal"
+        and (element.text or "").isalpha()
+    )
 
 
 def _leaf(element: Element) -> Row:
@@ -83,8 +100,7 @@ def _leaf(element: Element) -> Row:
     focused = "focus" in classes
     variant = element.get("mathvariant", "")
     if "undefined" in classes:
-        space = Atom(" ", Kind.SPACE)
-        return (Atom(text, Kind.WORD, focused), *([] if text.endswith("}") else [space]))
+        return (Atom(text, Kind.WORD, focused),) + (_SPACE,) * (not text.endswith("}"))
     if element.tag == "mtext":
         return _words(symbols.in_alphabet(text, variant), focused)
     text = symbols.common_form(text)
@@ -100,7 +116,7 @@ def _leaf(element: Element) -> Row:
 
 def _words(text: str, focused: bool) -> Row:
     """Words, with the spaces at either end set apart so that they merge with other spacing."""
-    space = (Atom(" ", Kind.SPACE),)
+    space = (_SPACE,)
     if not text.strip():
         return space if text else ()
     words = Atom(text.strip(), Kind.WORD, focused)
@@ -108,7 +124,7 @@ def _words(text: str, focused: bool) -> Row:
 
 
 def _below_and_above(tag: str, elements: list[Element]) -> tuple[Row, Row]:
-    rows = [_one_level(read_row([element]), tag) for element in elements]
+    rows = [_one_level(_row([element]), tag) for element in elements]
     if tag in ("msup", "mover"):
         return (), rows[0]
     return rows[0], rows[1] if len(rows) > 1 else ()
@@ -156,8 +172,7 @@ def _table(element: Element) -> Table:
     alignments = tuple(element.get("columnalign", "").split())
     is_aligned = element.get("displaystyle") == "true" and alignments[0] == "right"
     rows = tuple(
-        tuple(read_row(cell) for cell in row) + ((),) * (len(alignments) - len(row))
-        for row in element
+        tuple(_row(cell) for cell in row) + ((),) * (len(alignments) - len(row)) for row in element
     )
     ruled_columns, ruled_rows = (
         frozenset(n for n, line in enumerate(element.get(name, "").split(), 1) if line == "solid")
@@ -181,13 +196,20 @@ def _pair_brackets(nodes: list[Node]) -> Row:
             openings.pop()  # that bar was a divider, as in P(A|B)
         if openings and _closes(symbol, openings[-1][1], row[-1]):
             start, opening = openings.pop()
-            fenced = Fenced(opening.text, tuple(row[start + 1 :]), symbol.text)
+            fenced = Fenced(opening.text, _with_dividers(tuple(row[start + 1 :])), symbol.text)
             row[start:] = [node._replace(base=fenced) if isinstance(node, Scripts) else fenced]
             continue
         if node is symbol and symbol.kind in (Kind.OPEN, Kind.BAR):
             openings.append((len(row), symbol))
         row.append(node)
     return tuple(row)
+
+
+def _with_dividers(body: Row) -> Row:
+    """In `P(X = x | Y = y)` the bar must not look closer to its neighbours than they are."""
+    if not any(kind_of(node) in _OPERATORS for node in body):
+        return body
+    return tuple(Atom("|", Kind.RELATION) if node == Atom("|", Kind.BAR) else node for node in body)
 
 
 def _closes(symbol: Atom, opening: Atom, previous: Node) -> bool:

@@ -25,7 +25,15 @@ from flashcards.formulas.typeset.nodes import (
     Table,
     bracketed,
 )
-from flashcards.formulas.typeset.one_line import accented, in_small, one_line, radical_sign
+from flashcards.formulas.typeset.one_line import (
+    accented,
+    in_small,
+    is_spelt_out,
+    one_line,
+    radical_sign,
+    scripts_collide,
+    side_by_side,
+)
 from flashcards.formulas.typeset.spacing import Spaced, spaced, takes_limits, text_of
 
 _ARROWS = {"→": "──→", "⟶": "──→", "←": "←──", "⟵": "←──", "↔": "←─→", "⟷": "←─→"}
@@ -59,14 +67,11 @@ def _would_touch(left: Spaced, right: Spaced) -> bool:
         return True
     if isinstance(left.node, Root):
         return right.kind not in (Kind.PUNCTUATION, Kind.CLOSE)
-    if isinstance(left.node, Scripts) and isinstance(right.node, Scripts):
-        return right.node.base == EMPTY and bool(left.node.above and right.node.above)
+    if scripts_collide(left.node, right.node):
+        return True
     if isinstance(right.node, Root):
         return bool(right.node.degree)
-    both_marked = isinstance(left.node, Marked) and isinstance(right.node, Marked)
-    if both_marked and not all(
-        accented(n) for n in (left.node, right.node) if isinstance(n, Marked)
-    ):
+    if is_spelt_out(right.node) and left.kind is not Kind.OPEN:
         return True
     return isinstance(right.node, Fraction | Table | Labelled)
 
@@ -141,7 +146,7 @@ def _scripts(node: Scripts) -> Box:
         small_upper = in_small(upper.lines[0], symbols.raised)
         if small_lower is not None and small_upper is not None:
             if base.height == 1 or not base.is_tall:
-                return beside([base, text_box(small_lower + small_upper)])
+                return beside([base, text_box(side_by_side(small_lower, small_upper))])
             lower, upper = text_box(small_lower), text_box(small_upper)
         elif small_upper and not base.is_tall and set(small_upper) <= set("′*†"):
             base, upper = beside([base, text_box(small_upper)]), blank(0)
@@ -166,7 +171,7 @@ def _labelled(node: Labelled) -> Box:
 
 
 def _stretched(pieces: str, width: int) -> Box:
-    left, filling, right = pieces
+    left, filling, right = tuple(pieces)
     return text_box(left + filling * (width - 2) + right if width > 1 else filling)
 
 
@@ -187,11 +192,6 @@ def _marked(node: Marked) -> Box:
 def _fenced(node: Fenced) -> Box:
     body = stacked(node.body)
     height = body.height if body.is_tall else 1
-    if height == 2 and "{" in node.left + node.right.replace("}", "{"):
-        body, height = (
-            pile([blank(0), body], 1) if body.baseline == 0 else pile([body, blank(0)], 0),
-            3,
-        )
     left, right = (tall_bracket(end, height, body.baseline) for end in (node.left, node.right))
     has_cells = len(node.body) == 1 and isinstance(node.body[0], Table)
     margins = [blank(1 if has_cells and end else 0) for end in (node.left, node.right)]

@@ -18,7 +18,7 @@ _KINDS = {
 }
 _RELATION_RANGES = (("←", "⇿"), ("∈", "∍"), ("∼", "⋿"), ("⟵", "⟿"), ("⤀", "⥿"), ("⩦", "⫺"))
 # Look-alikes that more fonts have.
-_COMMON_FORMS = str.maketrans("-⋅⧵⟂⨯⨝\u2009\u2006\xa0", "−·∖⊥×⋈   ")
+_COMMON_FORMS = str.maketrans("⟹⟸⟺⟼⩽⩾-⋅⧵⟂⨯⨝\u2009\u2006\xa0", "⇒⇐⇔↦≤≥−·∖⊥×⋈   ")
 
 _ALPHABETS = {
     "bold": ("MATHEMATICAL BOLD",),

@@ -16,7 +16,8 @@ _BLOCK_SYNTAX = re.compile(r"^(?: {4}| *(?:[-+>#|:]|\d+[.)])|~~~|___)", re.MULTI
 # A lone line such as `1.`, `> 0`, `- 5` or `---` is an answer, not the start of a structure.
 _LONE_BLOCK = re.compile(r"#{2,6} +\S|# +[A-Z]|> *\[!|[-*] \[[ xX]\] ")
 _LINE_MARKS = re.compile(
-    r"^[ >]*+(?:(?:```|~~~)[^`\n]*$|[-:| ]*+$|(?:[-*+]|#{1,6}) (?!of |\d)|\[![\w-]+\][+-]?|)",
+    r"^(?: |>(?! ?[\d=]))*+"
+    r"(?:(?:```|~~~)[^`\n]*$|[-:| ]*+$|(?:[-*+]|#{1,6}) (?!of |\d)|\[![\w-]+\][+-]?|)",
     re.MULTILINE,
 )
 
@@ -33,7 +34,7 @@ def lay_out(markdown: str, width: int, macros: Macros = NO_MACROS) -> list[Conte
 
         if tokens := parse(text):
             return Page(source, macros, width).blocks(blocks_of(tokens))
-    return paragraph(focused(_runs(source)), width, macros, centre=True) if text else []
+    return paragraph(focused(_runs(source)), width, macros) if text else []
 
 
 def summary_line(markdown: str, macros: Macros = NO_MACROS) -> str:

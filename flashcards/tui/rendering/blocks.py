@@ -51,13 +51,14 @@ class Page(NamedTuple):
         """Blocks in turn, with a blank line wherever the source has one or a block needs one."""
         lines: list[Content] = []
         for previous, block in zip([None, *blocks], blocks, strict=False):
-            if previous and not (_is_list(block) and _follows_directly(previous, block)):
+            drawn = self._block(block)
+            if previous and any(drawn[:1]) and not _is_attached(previous, block):
                 lines.append(Content())
-            lines += self._block(block)
+            lines += drawn
         return lines
 
     def text(self, runs: list[Run]) -> list[Content]:
-        return paragraph(focused(runs), self.width, self.macros, centre=not self.list_depth)
+        return paragraph(focused(runs), self.width, self.macros, in_list=self.list_depth > 0)
 
     def _block(self, block: Block) -> list[Content]:
         token = block.token
@@ -133,9 +134,11 @@ def _is_list(block: Block) -> bool:
     return block.token.type.endswith("list_open")
 
 
-def _follows_directly(previous: Block, block: Block) -> bool:
+def _is_attached(previous: Block, block: Block) -> bool:
+    """Whether a list starts on the line after the text that introduces it."""
     above, below = previous.token.map, block.token.map
-    return bool(above and below and above[1] == below[0]) and not _is_list(previous)
+    follows_directly = bool(above and below and above[1] == below[0])
+    return follows_directly and _is_list(block) and not _is_list(previous)
 
 
 def _take_opening(block: Block, pattern: re.Pattern[str]) -> re.Match[str] | None:

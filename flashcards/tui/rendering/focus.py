@@ -47,7 +47,8 @@ def _fenced_line(line: str, was_open: bool, is_open: bool) -> str:
     first = marks.end() if marks else 0
     last = max(first, len(plain.rstrip("| \t")))
     edges = [0] * was_open + fence_positions(line) + [len(plain)] * is_open
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in zip(edges[::2], edges[1::2], strict=False):
         if min(end, last) > max(start, first):
             start, end = max(start, first), min(end, last)

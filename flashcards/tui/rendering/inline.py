@@ -6,10 +6,11 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
+from flashcards.text import printable
 from flashcards.tui.rendering import styles
 from flashcards.tui.rendering.focus import FENCE, unfenced
 from flashcards.tui.rendering.runs import Run, runs_of
-from flashcards.tui.rendering.source import GLUE, Source
+from flashcards.tui.rendering.source import GLUE, Source, harmless
 
 _MEDIA_BY_ENDING = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".avif"), "image"),
@@ -17,6 +18,7 @@ _MEDIA_BY_ENDING = {
     **dict.fromkeys((".mp4", ".webm", ".mov", ".mkv"), "video"),
 }
 _DEEPEST_SCRIPT = 8
+_ESCAPES = re.compile("(?:%[0-9A-Fa-f]{2})+")
 _IMAGE_SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
 
 
@@ -53,8 +55,7 @@ class _Builder:
             case "wiki_link":
                 self._write(_link_text(token.content), styles.LINK)
             case "image":
-                caption = _IMAGE_SIZE.sub("", token.content)
-                self._media("image", str(token.attrs["src"]), caption)
+                self._image(token)
             case "embed" | "sound":
                 name, _, caption = _IMAGE_SIZE.sub("", token.content).partition("|")
                 self._media(token.type, name, caption)
@@ -65,11 +66,29 @@ class _Builder:
     def _write(self, text: str, style: str = "") -> None:
         tags = (tag for tag, starts in self.open_tags.items() if starts and tag in styles.BY_TAG)
         applied = (*(styles.BY_TAG[tag] for tag in tags), *filter(None, [style]))
+        text = printable(text).replace("\t", " ")  # an entity can spell a control character
         self.runs += runs_of(text.replace("\xa0", GLUE), self.source, applied)
         self.after_break = self.after_break and not text
 
+    def _image(self, token: Token) -> None:
+        """An image goes by its caption, or else by its file's name."""
+        address = str(token.attrs["src"])
+        if not _IMAGE_SIZE.sub("", token.content) or FENCE.search(address):
+            self._media("image", address, token.content if FENCE.search(address) else "")
+            return
+        caption = inline_runs(token.children or [], self.source)
+        self._write("[image: ", styles.MEDIA)
+        self.runs += (
+            run._replace(
+                text=_IMAGE_SIZE.sub("", run.text) if "|" in run.text else run.text,
+                styles=(styles.MEDIA,),
+            )
+            for run in caption
+        )
+        self._write("]", styles.MEDIA)
+
     def _media(self, kind: str, address: str, caption: str = "") -> None:
-        path = PurePosixPath("" if address.startswith("data:") else unquote(address))
+        path = PurePosixPath("" if address.startswith("data:") else _decoded(address))
         kind = _MEDIA_BY_ENDING.get(path.suffix.lower(), kind)
         name = address if FENCE.search(address) else path.name
         label = f"{caption} ({name})" if caption and FENCE.search(name) else caption or name
@@ -124,6 +143,10 @@ def _script(runs: list[Run], sign: str) -> list[Run]:
     if len(text) == 1 and not has_maths:
         return [Run(sign), *runs]
     return [Run(f"{sign}("), *runs, Run(")")]
+
+
+def _decoded(address: str) -> str:
+    return _ESCAPES.sub(lambda found: unfenced(harmless(unquote(found[0]))), address)
 
 
 def _link_text(wiki_link: str) -> str:

@@ -16,7 +16,7 @@ from flashcards.tui.rendering.source import FORMULA, GLUE, Formula, Source
 
 # Few terminal fonts have the bold letters of mathematics, and every terminal has bold.
 _BOLD_LETTERS = re.compile("([\U0001d400-\U0001d433\U0001d6a8-\U0001d6e1\U0001d7ce-\U0001d7d7]+)")
-_CLOSING_PUNCTUATION = re.compile(r"\s*[.,;:?]?\s*")
+_CLOSING_PUNCTUATION = re.compile(r"\s*+[.,;:?]?\s*")
 _LEADING_PUNCTUATION = re.compile(r"\s*(?:([.,;:?])(?:\s+|$))?")
 _LONGEST_UNBROKEN_FORMULA = 24
 
@@ -94,7 +94,9 @@ def wrapped(content: Content, width: int) -> list[Content]:
     return [line.rstrip() for line in lines]
 
 
-def paragraph(runs: list[Run], width: int, macros: Macros, *, centre: bool) -> list[Content]:
+def paragraph(
+    runs: list[Run], width: int, macros: Macros, *, in_list: bool = False
+) -> list[Content]:
     """Wrapped lines. Display maths, and a formula that has its line to itself, are stacked."""
     lines: list[Content] = []
     needs_air = False
@@ -102,11 +104,12 @@ def paragraph(runs: list[Run], width: int, macros: Macros, *, centre: bool) -> l
         for part, punctuation in _parts(line):
             is_tall = False
             if punctuation is not None and part[0].formula:
-                drawn = _stacked(part[0].formula, punctuation, width, macros, centre)
+                drawn = _stacked(part[0].formula, punctuation, width, macros, centre=not in_list)
                 is_tall = len(drawn) > 1
             else:
                 drawn = wrapped(content_of(part, macros), width)
-            if (is_tall or needs_air) and lines and lines[-1] and drawn[0]:
+            follows_text = bool(lines[-1]) if lines else is_tall and in_list  # or a list's marker
+            if (is_tall or needs_air) and follows_text and drawn[0]:
                 lines.append(Content())
             lines += drawn
             needs_air = is_tall
@@ -148,7 +151,7 @@ def _parts(line: list[Run]) -> list[tuple[list[Run], str | None]]:
 
 
 def _stacked(
-    formula: Formula, punctuation: str, width: int, macros: Macros, centre: bool
+    formula: Formula, punctuation: str, width: int, macros: Macros, *, centre: bool
 ) -> list[Content]:
     from flashcards.formulas.typeset import typeset
 

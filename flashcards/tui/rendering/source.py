@@ -1,4 +1,4 @@
-"""A card's text made ready for Markdown: harmless, without comments, and with its maths set aside."""
+"""A card's text made ready for Markdown: harmless, without comments, its maths set aside."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -41,8 +41,13 @@ class Source(NamedTuple):
         return FORMULA.sub(lambda found: self.formulas[int(found[1])].written, text)
 
 
+def harmless(text: str) -> str:
+    """Text that neither commands the terminal nor passes for a formula that was set aside."""
+    return _RESERVED.sub("\ufffd", printable(_LINE_END.sub("\n", text))).expandtabs(4)
+
+
 def prepare(markdown: str) -> Source:
-    text = _RESERVED.sub("\ufffd", printable(_LINE_END.sub("\n", markdown))).expandtabs(4)
+    text = harmless(markdown)
     if "<!--" in text:
         text = _COMMENT.sub(_without_comment, text)
     text, formulas = _set_maths_aside(text)
@@ -85,7 +90,8 @@ def _fenced_tex(written: str, tex: str) -> str:
     offset = plain.find(tex, 1)
     if offset < 0:
         return tex.join((FOCUS_START, FOCUS_END))
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for place, fence in zip(fence_positions(written), FENCE.findall(written), strict=True):
         place = min(max(place - offset, 0), len(tex))
         pieces += tex[position:place], fence
