@@ -91,8 +91,8 @@ def expand_macros(source: list[str], macros: Macros) -> list[str]:
 
 def _call(name: str, macro: Macro, tokens: Tokens, budget: int) -> list[str]:
     arguments: dict[str, list[str]] = {}
-    if macro.parameter_count:
-        tokens.accept("*")  # starred forms differ only in size
+    if macro.parameter_count and tokens.accept("*") and tokens.peek() != "{":
+        tokens.put_back(["*"])  # an argument, not a starred form, which differs only in size
     if macro.default is not None:
         given = tokens.optional_argument()
         arguments["#1"] = list(macro.default) if given is None else given

@@ -12,7 +12,6 @@ from xml.etree.ElementTree import Element, SubElement
 
 from latex2mathml import commands
 from latex2mathml.converter import MOVABLE_LIMIT_TEXTS, convert_to_element
-from latex2mathml.symbols_parser import convert_symbol
 
 from flashcards.cards import FOCUS_END, FOCUS_START
 from flashcards.formulas.chemistry import chemistry_as_latex, units_as_latex
@@ -33,7 +32,7 @@ from flashcards.formulas.tex_vocabulary import (
     GATHERED,
     SYMBOLS_WITHOUT_ARGUMENT,
 )
-from flashcards.formulas.tex_words import SPACES, TEXT_COMMANDS, words_of
+from flashcards.formulas.tex_words import SPACES, TEXT_COMMANDS, symbol_for, words_of
 
 _FIRST_STAND_IN = 0xF0000  # a private-use plane
 _ROW_END = "\\\\"
@@ -48,6 +47,7 @@ _ARGUMENT_COUNTS = {
     **dict.fromkeys((r"\frac", r"\binom", r"\overset", r"\underset"), 2),
 }
 _DELIMITERS = {"<": r"\langle", ">": r"\rangle"}
+_BRACKETS = frozenset("()[]|./<>⟨⟩⌊⌋⌈⌉‖⟦⟧")
 _LENGTH = re.compile(r"\s*[-+]?[\d.]+\s*(?:pt|em|ex|mm|cm|in|mu|px)\s*")
 _DIGITS = frozenset("0123456789")
 
@@ -77,7 +77,10 @@ class _Reader:
 
     def convert(self, tex: str) -> Element:
         """What the library makes of tidy LaTeX, with the stand-ins replaced."""
-        tree: Element = convert_to_element(tex.strip() or "{}")
+        try:
+            tree = convert_to_element(tex.strip() or "{}")
+        except Exception as error:  # the library's errors share no narrower base
+            raise FormulaError("The formula cannot be read. Check its braces.") from error
         for element in list(tree.iter()):
             if (real := self.stand_ins.get(element.text or "")) is not None:
                 element.tag, element.text, element[:] = real.tag, real.text, real
@@ -212,8 +215,10 @@ class _Reader:
             return self._leaf("mi", token[-1])
         if not token.isascii() or not token.isprintable():
             return self._leaf("mi" if token.isalnum() else "mo", token)
-        if token.startswith("\\") and not (token in _NAMES or convert_symbol(token)):
+        if token.startswith("\\") and not (token in _NAMES or symbol_for(token)):
             return self._unknown(token)
+        if token.startswith(r"\math"):  # the library takes \mathdollar for a font
+            return self._leaf("mi", symbol_for(token))
         if self.focused:
             return self._stand_in(self.convert(token)[0][0])
         return token
@@ -300,7 +305,8 @@ class _Reader:
 
     def _delimiter(self, command: str) -> str:
         token = "".join(self._raw_argument(command)).strip()
-        if not (convert_symbol(token) or (len(token) == 1 and not token.isalnum())):
+        is_command_for_one = token.startswith("\\") and not token.startswith(r"\math")
+        if not (symbol_for(token) if is_command_for_one else token in _BRACKETS):
             raise FormulaError(f"{command} needs a bracket after it.")
         return _DELIMITERS.get(token, token)
 

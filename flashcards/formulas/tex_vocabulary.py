@@ -12,7 +12,7 @@ _IGNORED = """
     allowbreak relax strut mathstrut hfil hfill centering protect noindent ! / - negthinspace
     negmedspace negthickspace
 """
-_IGNORED_WITH_ARGUMENT = "color pagecolor label vphantom vspace require leftroot uproot cline"
+_IGNORED_WITH_ARGUMENT = "pagecolor label vphantom vspace require leftroot uproot cline"
 _ONLY_THEIR_ARGUMENT = """
     ensuremath mathord mathinner mathopen mathclose mathpunct mathclap mathllap mathrlap clap llap
     rlap vcenter shoveleft shoveright mathnormal lefteqn
@@ -29,7 +29,8 @@ _SYNONYMS = r"""
     coloneq ≔  larr ←  rarr →  lrarr ↔  harr ↔  uarr ↑  darr ↓  Larr ⇐
     Rarr ⇒  Lrarr ⇔  Harr ⇔  lArr ⇐  rArr ⇒  hArr ⇔  implies ⟹  impliedby ⟸  iff ⟺  perp ⊥
     sim ∼  bot {⊥}  bullet ∙  centerdot ⋅  cdotp ⋅  dag †  ddag ‡  hbar ℏ  Box □  square □
-    * *  triangle △  coloneqq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
+    overbar \overline  wideparen \overparen  * *
+    triangle △  coloneqq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
     textdegree °  celsius °C  ohm Ω  micro µ  permil ‰  checkmark ✓  qed ∎  ldots …  dots …
     textbackslash \backslash  textasciitilde ∼  textless <  textgreater >  textmu µ  textbar |
     textperiodcentered ·  textendash –  textemdash —  lbrace \{  rbrace \}  lbrack [  rbrack ]
@@ -50,7 +51,8 @@ SYMBOLS_WITHOUT_ARGUMENT = {
     r"\rang": "⟩", r"\bull": "∙",
 }  # fmt: skip
 _DEFINITIONS = r"""
-\def\textcolor#1#2{{#2}}
+\newcommand\color[2][]{}
+\newcommand\textcolor[3][]{{#3}}
 \def\colorbox#1#2{\text{#2}}
 \def\href#1#2{{#2}}
 \def\class#1#2{{#2}}

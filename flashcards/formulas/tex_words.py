@@ -1,4 +1,4 @@
-r"""The words inside `\text` and `\operatorname`."""
+r"""The symbols that commands stand for, and the words inside `\text` and `\operatorname`."""
 
 import unicodedata
 
@@ -19,6 +19,13 @@ _SILENT = {"{", "}", r"\rm", r"\it", r"\bf", r"\mathrm", r"\mathit", r"\mathsf",
 _ACCENTS = {"\\'": "\u0301", "\\`": "\u0300", '\\"': "\u0308", r"\^": "\u0302", r"\~": "\u0303"}
 
 
+def symbol_for(command: str) -> str:
+    """The character that a command stands for. An accent is none: it would join its neighbour."""
+    code = convert_symbol(command)
+    symbol = chr(int(code, 16)) if code else ""
+    return "" if symbol and unicodedata.category(symbol).startswith("M") else symbol
+
+
 def words_of(source: list[str]) -> str:
     """Text-mode tokens as they read. A command with no plain reading stays as it was written."""
     tokens = Tokens(source)
@@ -37,10 +44,8 @@ def words_of(source: list[str]) -> str:
 def _reading(token: str, rest: Tokens) -> str:
     if not is_command(token) or token in FUNCTIONS or token in LIMIT:
         return token.removeprefix("\\")
-    if code := convert_symbol(token):
-        symbol = chr(int(code, 16))
-        if not unicodedata.combining(symbol):
-            return symbol
+    if symbol := symbol_for(token):
+        return symbol
     if rest.peek() == "{":
         return f"{token}{{{''.join(rest.argument(token))}}}"
     return token

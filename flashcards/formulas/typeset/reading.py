@@ -59,7 +59,7 @@ def _read(element: Element) -> Row:
         case "msqrt" | "mroot", [body, *degree]:
             return (Root(_row([body]), _row(degree)),)
         case "msub" | "msup" | "msubsup", [base, *scripts]:
-            return _with_scripts(_row([base]), *_below_and_above(element.tag, scripts))
+            return _with_scripts(_base(base), *_below_and_above(element.tag, scripts))
         case "munder" | "mover" | "munderover", [base, *labels]:
             return _with_labels(_row([base]), element.tag, labels)
         case "menclose", children:
@@ -138,11 +138,18 @@ def _one_level(script: Row, tag: str) -> Row:
     return script
 
 
-def _with_scripts(base: Row, below: Row, above: Row) -> Row:
+def _base(element: Element) -> Row:
+    r"""What carries a script. `{a+b}^2` gets brackets; the units `\mathrm{kg\cdot m}^2` do not."""
+    base = _row([element])
     while base and kind_of(base[-1]) is Kind.SPACE:
         base = base[:-1]
-    if len(base) > 1 and any(kind_of(node) in _OPERATORS for node in base):
-        base = (bracketed(base),)
+    is_upright = any(map(_is_upright_letter, element))
+    if len(base) > 1 and not is_upright and any(kind_of(node) in _OPERATORS for node in base):
+        return (bracketed(base),)
+    return base
+
+
+def _with_scripts(base: Row, below: Row, above: Row) -> Row:
     last = base[-1] if base else EMPTY
     if not below and not above:
         return base

@@ -81,8 +81,14 @@ class Page(NamedTuple):
                 return [Content.styled("─" * self.width, styles.RULE)]
             case "code_block" if FORMULA.search(token.content):  # indented prose
                 return self.text(inline_runs(parse_inline(token.content.rstrip()), self.source))
-        language = token.info.strip("{} ").partition(" ")[0]
-        code = token.content or token.markup + token.info
+        return self._code(token)
+
+    def _code(self, token: Token) -> list[Content]:
+        """The opening fence shows when it holds more than a language, or has nothing under it."""
+        language, _, remark = token.info.strip("{} ").partition(" ")
+        code = token.content
+        if remark or FORMULA.search(language) or not code:
+            code = f"{token.markup}{token.info}\n{code}"
         return code_block(self.source.as_written(code), language, self.width)
 
     def _runs(self, block: Block) -> list[Run]:

@@ -6,6 +6,7 @@ from textual.content import Content, Span
 
 from flashcards.tui.rendering import styles
 from flashcards.tui.rendering.focus import fence_positions, unfenced
+from flashcards.tui.rendering.runs import wrapped
 
 _LONGEST_HIGHLIGHTED = 20_000
 # By the start of pygments' name for a kind of token; the first that fits is taken.
@@ -25,17 +26,15 @@ _STYLES = {
 
 
 def code_block(code: str, language: str, width: int) -> list[Content]:
-    """Long lines fold, so that none is cut short."""
+    """Long lines wrap, so that none is cut short."""
     code = code.removesuffix("\n")
     plain, fences = unfenced(code), fence_positions(code)
     spans = _highlights(plain, language) if language and len(plain) < _LONGEST_HIGHLIGHTED else []
     spans += (Span(*edges, styles.FOCUS) for edges in zip(fences[::2], fences[1::2], strict=False))
     margin = 1 if width > 8 else 0
-    lines = Content(plain, spans).split("\n", allow_blank=True)
-    folded = [part for line in lines for part in line.fold(width - 2 * margin) or [line]]
     return [
         part.pad(margin, width - margin - part.cell_length).stylize_before(styles.CODE)
-        for part in folded
+        for part in wrapped(Content(plain, spans), width - 2 * margin)
     ]
 
 

@@ -28,7 +28,7 @@ _SPECIAL_NAMES = """main name file doc all dict slots future init new call iter 
     getattr getitem setitem delitem contains len pycache proto version post_init bool add mul"""
 _DUNDERS = frozenset([*dir(object), *(f"__{name}__" for name in _SPECIAL_NAMES.split())])
 _DUNDER = re.compile(r"__[a-z_]{1,30}?__(?P<call>\(\)|\(self|\.py)?")
-_POWER = re.compile(r"(?<![^\W\d_])[^\W\d_]\*\*$")  # a**b, unlike un**like**ly
+_POWER = re.compile(r"(?<![a-zA-Z])[a-zA-Z]\*\*$")  # a**b, unlike un**like**ly
 _DELIMITER_ROW = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*+\|?")
 _CELL = re.compile(r"(?:\\.|`[^`]*`|\[\[[^][]*\]\]|[^|])*+")
 _COMPARISON = re.compile(r">(?:=| ?-?[\d.]+(?!\S* [^\W\d]{2})|>> )")
