@@ -29,7 +29,7 @@ _SYNONYMS = r"""
     coloneq ≔  larr ←  rarr →  lrarr ↔  harr ↔  uarr ↑  darr ↓  Larr ⇐
     Rarr ⇒  Lrarr ⇔  Harr ⇔  lArr ⇐  rArr ⇒  hArr ⇔  implies ⟹  impliedby ⟸  iff ⟺  perp ⊥
     sim ∼  bot {⊥}  bullet ∙  centerdot ⋅  cdotp ⋅  dag †  ddag ‡  hbar ℏ  Box □  square □
-    overbar \overline  wideparen \overparen  * *
+    overbar \overline  wideparen \overparen  * *  P ¶  copyright ©  mathellipsis …
     triangle △  coloneqq ≔  eqqcolon ≕  vcentcolon :  euro €  pounds £  yen ¥  AA Å
     textdegree °  celsius °C  ohm Ω  micro µ  permil ‰  checkmark ✓  qed ∎  ldots …  dots …
     textbackslash \backslash  textasciitilde ∼  textless <  textgreater >  textmu µ  textbar |
@@ -70,6 +70,8 @@ _DEFINITIONS = r"""
 \def\fbox#1{\boxed{\text{#1}}}
 \def\cancelto#1#2{{\cancel{#2}}^{\to #1}}
 \def\tag#1{\qquad\text{(#1)}}
+\def\textsuperscript#1{^{\text{#1}}}
+\def\textsubscript#1{_{\text{#1}}}
 \def\eqref#1{\text{(#1)}}
 \def\pmod#1{\;(\bmod #1)}
 \def\pod#1{\;(#1)}

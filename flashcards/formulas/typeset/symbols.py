@@ -7,7 +7,7 @@ from flashcards.formulas.typeset.nodes import Kind, Mark
 
 INTEGRALS = "∫∬∭⨌∮∯∰"
 _KINDS = {
-    **dict.fromkeys("+−±∓×÷·∗∘∙•∩∪∧∨⊕⊖⊗⊘⊙∖⧵⊎⊓⊔⋆⋄⋉⋊⋈⨝⨯≀⊞⊟⊠⊡⊻⊼⊽⨿∔⊛⊚", Kind.BINARY),
+    **dict.fromkeys("+−±∓×÷·*∗∘∙•∩∪∧∨⊕⊖⊗⊘⊙∖⧵⊎⊓⊔⋆⋄⋉⋊⋈⨝⨯≀⊞⊟⊠⊡⊻⊼⊽⨿∔⊛⊚", Kind.BINARY),
     **dict.fromkeys("=<>:∣∤∥∦⊥⟂∝∴∵", Kind.RELATION),
     **dict.fromkeys("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆⨉" + INTEGRALS, Kind.LARGE),
     **dict.fromkeys(",;", Kind.PUNCTUATION),
