@@ -12,6 +12,7 @@ from flashcards.formats.spans import CODE, CODE_BLOCK, MATHS, Span, find_spans
 
 OPENING = re.compile(r"\{\{c(\d{1,6}(?:,\d{1,6})*+)::")
 _TOKEN = re.compile(OPENING.pattern + r"|::|\\[{}\\]|[{}`]")
+_VISIBLE = re.compile(r"\S")
 _WRAPPED_IN = ("$", "`", "\\(", "\\[", "[latex]", "~~~")
 
 
@@ -107,8 +108,10 @@ def cut_out(text: str, deletions: Sequence[Deletion]) -> Cloze:
     cards: dict[int, list[Blank]] = defaultdict(list)
     for found in sorted(deletions):
         start, end = moved[found.hidden_start], moved[found.hidden_end]
-        for asked, numbers in ((True, found.asked_on), (False, found.covered_on)):
-            for number in numbers if start < end else ():
+        if not _VISIBLE.search(passage, start, end):
+            continue
+        for asked, card_numbers in ((True, found.asked_on), (False, found.covered_on)):
+            for number in card_numbers:
                 blanks = cards[number]
                 if not blanks or blanks[-1].end <= start:
                     blanks.append(Blank(start, end, found.hint, asked))

@@ -33,7 +33,7 @@ def split_at_bars(mask: str) -> Split | None:
     if not free:
         return None
     start, end = free[0]
-    if len(runs) > 1 and not mask[start - 1 : start].isalnum() and mask[end] not in " \t":
+    if len(runs) > 1 and not mask[start - 1 : start].isalnum() and mask[end : end + 1].strip():
         return None  # a norm: ||x||
     return Split(start, end, end - start == 3)
 

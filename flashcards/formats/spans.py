@@ -16,7 +16,7 @@ MATHS = "\ufde2"
 COMMENT = "\ufde3"
 LINK = "\ufde4"
 TABLE = "\ufde5"  # only a table's bars, since clozes count in its cells
-CLOZE = "\ufde6"  # only the opening mark
+CLOZE = "\ufde6"  # only the "c1::", so that the braces still pair up
 CONFLICT = "\ufde7"
 
 Span = tuple[int, int, str]  # start, end, kind
@@ -37,17 +37,17 @@ _INLINE = re.compile(
     | ://(?:(?!::|==(?!\w)|\}\})[^\s<>()\[\]`$\ufde1])*+
     | <!--(?!SR:|tags:|deck:)
     | %%
-    | \{\{c\d[\d,]*+::
+    | \{\{(?P<cloze>c\d[\d,]*+::)
     """,
     re.VERBOSE,
 )
-_KINDS = {"`": CODE, "$": MATHS, "\\": MATHS, "[": LINK, ":": LINK, "{": CLOZE}
+_KINDS = {"`": CODE, "$": MATHS, "\\": MATHS, "[": LINK, ":": LINK}
 _CLOSINGS = {"$$": "$$", "%%": "%%", "<!--": "-->"}
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|\Z)|\Z")
 _NOT_MATHS = re.compile(r" \|\| |<!--SR:|\n#+ |\n[QAC]: |\n\?\n|\n\|\|\n")
 _LONGEST_MARGIN = 80
 
-_TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[^|\n]*\|)[|: \t]*+-[-|: \t]*+(?:\n|\Z)")
+_TABLE_RULE = re.compile(r"\n[ \t>|:]*+-[-|: \t]*+(?:\n|\Z)")  # or a plain rule
 _INDENT_AFTER_BLANK = re.compile(r"\n\n(?:    |\t)")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
 _LABELLED_FENCE = re.compile(r"^[QAC]: (?=```|~~~)", re.MULTILINE)
@@ -93,15 +93,19 @@ def _conflicts_and_code(text: str, blocks: list[Span]) -> list[Span]:
     return list(_outermost(sorted(blocks + conflicts))) if conflicts else blocks
 
 
+def _may_have_blocks(text: str) -> bool:
+    """Most notes have none, and need not pay for the block parser."""
+    return bool(
+        ("`" in text and "```" in text)
+        or ("~" in text and "~~~" in text)
+        or _INDENT_AFTER_BLANK.search(text)
+        or ("|" in text and _TABLE_RULE.search(text))
+    )
+
+
 def _blocks(text: str) -> Iterator[Span]:
     """Code blocks, and the bars of tables."""
-    has_table = "|" in text and ("-|" in text or "- |" in text or "|-" in text or ":-" in text)
-    if not (
-        "```" in text
-        or "~~~" in text
-        or (has_table and _TABLE_RULE.search(text))
-        or (("    " in text or "\t" in text) and _INDENT_AFTER_BLANK.search(text))
-    ):
+    if not _may_have_blocks(text):
         return
     import pyromark
 
@@ -148,6 +152,8 @@ def _inline(text: str) -> Iterator[Span]:
             if end:
                 position = end
                 yield start, end, MATHS if opening == "$$" else COMMENT
+        elif found["cloze"]:
+            yield found.start("cloze"), position, CLOZE
         elif found["anki"]:
             yield start, position, MATHS
         elif position - start > 2:

@@ -55,16 +55,18 @@ def split_lines(text: str, mask: str, first_number: int) -> tuple[list[Line], li
             continue
         remarks: Sequence[tuple[str, str]] = ()
         if "<!--" in line_mask:
+            if latest and (alone := _REMARK.fullmatch(line_mask)):  # by far the commonest case
+                if not _attach(latest, alone[1], line_text[alone.start(2) : -3]):
+                    garbled.append(number)
+                continue
             line_text, line_mask, remarks = _without_remarks(line_text, line_mask)
-        if line_mask := line_mask.rstrip():
-            if "^" in line_mask and _has_block_id(line_mask):
-                line_mask = line_mask.rpartition("^")[0].rstrip()
-            if line_mask and not (
-                line_mask[-1] in _MAY_END_REMARK and _is_remark(line_mask, remarks)
-            ):
-                latest = Line(number, line_text[: len(line_mask)], line_mask)
-                lines.append(latest)
-        elif not remarks:
+        if "^" in line_mask:
+            line_mask = _without_block_id(line_mask)
+        line_mask = line_mask.rstrip()
+        if line_mask and not (line_mask[-1] in _MAY_END_REMARK and _is_remark(line_mask, remarks)):
+            latest = Line(number, line_text[: len(line_mask)], line_mask)
+            lines.append(latest)
+        elif not (line_mask or remarks or "^" in line_text):
             lines.append(BLANK)
         for kind, body in remarks:
             if latest and not _attach(latest, kind, body):
@@ -90,8 +92,6 @@ def _joined(text: str, masks: list[str], number: int) -> Iterator[tuple[int, str
 
 
 def _without_remarks(text: str, mask: str) -> tuple[str, str, Sequence[tuple[str, str]]]:
-    if whole := _REMARK.fullmatch(mask):
-        return "", "", [(whole[1], text[whole.start(2) : -3])]
     texts, masks, remarks = [], [], []
     position = 0
     for found in _REMARK.finditer(mask):
@@ -102,9 +102,9 @@ def _without_remarks(text: str, mask: str) -> tuple[str, str, Sequence[tuple[str
     return "".join(texts) + text[position:], "".join(masks) + mask[position:], remarks
 
 
-def _has_block_id(mask: str) -> bool:
-    before, _, name = mask.rpartition("^")
-    return not before[-1:].strip() and bool(_BLOCK_ID.fullmatch(name))
+def _without_block_id(mask: str) -> str:
+    before, _, name = mask.rstrip().rpartition("^")
+    return before if not before[-1:].strip() and _BLOCK_ID.fullmatch(name) else mask
 
 
 def _is_remark(mask: str, remarks: Sequence[tuple[str, str]]) -> bool:
@@ -126,8 +126,6 @@ def _attach(line: Line, kind: str, body: str) -> bool:
 
 def opener_length(text: str) -> int:
     """How much of a line is its indent, quote mark, bullet, task box and heading mark."""
-    if text[0].isalpha():
-        return 0
     found = _OPENER.match(text)
     return found.end() if found else 0
 

@@ -22,17 +22,32 @@ _PROPERTY = re.compile(r"\s*([\w-]+)::(?: (.*))?$")
 _LOGBOOK = re.compile(r"\s*(?::LOGBOOK:$|CLOCK: \[|:END:$)")
 _CLOZE = re.compile(r"\{\{cloze +((?:(?!\{\{cloze |\}\}(?!\})).)++)\}\}")
 _HINT_MARK = " \\\\ "
+_LONGEST_BLOCK = 100  # lines
 _DEEPEST_CARD = 8  # each card repeats the cards inside it, so unlimited nesting is not linear
 
 
-def find_tag(line: Line) -> re.Match[str] | None:
-    if "ard" in line.text:
-        for found in _TAG.finditer(line.text):
-            if line.mask[found.start()] == "#" or (found[0][0], line.mask[found.start()]) == (
-                "[",
-                LINK,
-            ):
-                return found
+def card_start(lines: Sequence[Line], index: int, lines_above: int) -> int | None:
+    """Where the block opens, if the line at `index` makes it a card.
+
+    The tag may be on any line of a block, which can reach `lines_above` lines up.
+    """
+    if not _find_tag(lines[index]):
+        return None
+    for start in range(index, index - min(lines_above, _LONGEST_BLOCK) - 1, -1):
+        if BULLET.match(lines[start].mask):
+            return start
+        if not lines[start].indent:
+            break
+    # Logseq leaves the bullet off a page's first block. In other prose the tag is only a tag.
+    below = lines[index + 1] if index + 1 < len(lines) else BLANK
+    has_children = below.indent or BULLET.match(below.mask) or _PROPERTY.match(below.mask)
+    return index if has_children or HEADING.match(lines[index].mask) else None
+
+
+def _find_tag(line: Line) -> re.Match[str] | None:
+    for found in _TAG.finditer(line.text):
+        if line.mask[found.start()] == (LINK if found[0][0] == "[" else "#"):
+            return found
     return None
 
 
@@ -58,7 +73,7 @@ def read_card(lines: Sequence[Line], start: int, gatherer: Gatherer, depth: int 
     while index < end and depth < _DEEPEST_CARD:
         if BULLET.match(lines[index].mask):
             block_start = index
-        if find_tag(lines[index]):
+        if _find_tag(lines[index]):
             index = block_start = read_card(lines, block_start, gatherer, depth + 1)
         else:
             index += 1
@@ -86,11 +101,11 @@ def _extent(lines: Sequence[Line], start: int) -> tuple[int, int]:
 
 
 def _continues_paragraph(line: Line) -> bool:
-    return line is not BLANK and not HEADING.match(line.mask) and not find_tag(line)
+    return line is not BLANK and not HEADING.match(line.mask) and not _find_tag(line)
 
 
 def _untagged(line: Line) -> Line:
-    if not (tag := find_tag(line)):
+    if not (tag := _find_tag(line)):
         return line
     start = len(line.text[: tag.start()].rstrip()) or tag.start()
     text, mask = (whole[:start] + whole[tag.end() :] for whole in (line.text, line.mask))

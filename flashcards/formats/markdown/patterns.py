@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flashcards.formats.cloze import Cloze, Deletion, cut_out
 from flashcards.formats.spans import COMMENT, mask
 
-_PART = re.compile(r"(?<!\\)\[((?:\\.|[^\\\]])*+)\]|(answer)")
+_PART = re.compile(r"(?<!\\)\[((?:\\++.|[^\\\]])*+)\]|(answer)")
 _CODE = r"(?P<code>\d{1,4}|[ash]++)"
 
 

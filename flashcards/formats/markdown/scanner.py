@@ -56,10 +56,16 @@ class Scanner:
             return self._read_multi_line(index)
         if mask[1:2] == ":" and syntax.is_deck and labelled.opens_block(line):
             return self._read_labelled(index)
-        if "ard" in line.text and logseq.find_tag(line):
-            return self._read_logseq(index)
+        if (
+            "ard" in line.text
+            and (start := logseq.card_start(self._lines, index, len(self._paragraph))) is not None
+        ):
+            del self._paragraph[len(self._paragraph) - (index - start) :]
+            self._end_paragraph()
+            return max(index + 1, logseq.read_card(self._lines, start, self._gatherer))
         split = syntax.split(line)
-        if split and not mask.startswith(DECK_COMMENT) and not self._is_question(index):
+        # A line just above a divider is its question, whatever separators it holds.
+        if split and (line.schedules or not self._divides(index + 1)) and DECK_COMMENT not in mask:
             self._read_one_line(line, split)
         else:
             self._read_text(index)
@@ -92,12 +98,11 @@ class Scanner:
         text = line.text
         start, end, both_ways, certain = split
         front = text[:start]
-        front = front[opener_length(front) :].strip() or _symbol(front) if front else ""
-        if certain or (
-            text[start] == "|" and line.mask.count("||") == 1 and text[end : end + 1].strip()
-        ):
+        if not front[:1].isalpha():
+            front = _without_opener(front)
+        if certain or _is_unspaced_card(line.mask, split):
             self.card_lines += 1
-        paragraphs.add_sides(self._gatherer, (line,), front, text[end:].strip(), both_ways)
+        paragraphs.add_sides(self._gatherer, (line,), front.rstrip(), text[end:].strip(), both_ways)
 
     def _read_multi_line(self, index: int) -> int:
         lines, question = self._lines, self._paragraph
@@ -165,18 +170,6 @@ class Scanner:
             self.card_lines += sum(line is not BLANK for line in self._lines[index:end])
         return end
 
-    def _read_logseq(self, index: int) -> int:
-        """The tag may be on any line of a block, so the block's earlier lines are taken back."""
-        lines, start = self._lines, index
-        earliest = index - len(self._paragraph)
-        while not BULLET.match(lines[start].mask) and start > earliest and lines[start].indent:
-            start -= 1
-        if not BULLET.match(lines[start].mask):
-            start = index
-        del self._paragraph[start - earliest :]
-        self._end_paragraph()
-        return max(index + 1, logseq.read_card(lines, start, self._gatherer))
-
     def _end_paragraph(self) -> None:
         if self._paragraph:
             paragraphs.read_paragraph(self._paragraph, self._syntax, self._gatherer)
@@ -192,12 +185,12 @@ class Scanner:
         return self._runs_on
 
     def _marker_follows(self, index: int) -> bool:
-        """Whether the end marker comes before the next divider. If not, it was forgotten."""
+        """Whether the end marker, or the note's end, comes before the next divider."""
         if index > self._next_stop:
             self._next_stop = index
             while self._next_stop < len(self._lines) and not self._is_stop(self._next_stop):
                 self._next_stop += 1
-        return self._next_stop < len(self._lines) and not self._divides(self._next_stop)
+        return not self._divides(self._next_stop)
 
     def _is_stop(self, index: int) -> bool:
         line = self._lines[index]
@@ -226,10 +219,6 @@ class Scanner:
         following = self._lines[index + 1 : index + 2]
         return all(line is BLANK or self._syntax.split(line) for line in following)
 
-    def _is_question(self, index: int) -> bool:
-        """A line just above a divider is its question, whatever separators it holds."""
-        return not self._lines[index].schedules and self._divides(index + 1)
-
     def _divides(self, index: int) -> bool:
         lines = self._lines
         return index < len(lines) and lines[index].mask.lstrip(_MARGIN) in self._syntax.dividers
@@ -246,6 +235,13 @@ def _opens_block(line: Line) -> bool:
     return mask.startswith(_BLOCK_OPENINGS) or spans.TABLE in mask or bool(BULLET.match(mask))
 
 
-def _symbol(front: str) -> str:
-    """A bullet with nothing after it is the question itself, as in `* || multiplication`."""
+def _without_opener(front: str) -> str:
+    """An opener with nothing after it is the question itself, as in `* || times`."""
+    if question := front[opener_length(front) :].strip():
+        return question
     return "" if front.strip() == "-" else front.strip()
+
+
+def _is_unspaced_card(mask: str, split: Split) -> bool:
+    is_bars = mask.startswith("||", split.start) and mask.count("||") == 1
+    return is_bars and " || " not in mask

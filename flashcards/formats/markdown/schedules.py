@@ -14,11 +14,12 @@ _EASE_AT_LOWEST_DIFFICULTY = 370
 _EARLIEST, _LATEST = date(1970, 1, 2).toordinal(), date(2300, 1, 1).toordinal()
 _PLACEHOLDER = date(2000, 1, 1).toordinal()  # the plugin's due date for a sibling that is new
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_UNREADABLE = (ValueError, OverflowError, KeyError)
+_UNREADABLE = (ValueError, OverflowError, LookupError)
 
 _day = lru_cache(maxsize=8192)(date.fromordinal)
 
 
+@lru_cache(maxsize=4096)  # cards that were studied together share a schedule
 def read_comment(body: str) -> tuple[tuple[Schedule | None, ...], bool]:
     """The siblings' schedules in `<!--SR:body-->`, and whether all of them could be read."""
     schedules: list[Schedule | None] = []
@@ -45,13 +46,13 @@ def read_logseq(properties: Mapping[str, str]) -> Schedule | None:
 
 
 def _sm2(segment: str) -> Schedule | None:
-    due_text, interval_text, ease_text = segment.split(",")[:3]
-    due = _ordinal(due_text)
+    fields = segment.split(",")
+    due = _ordinal(fields[0])
     if due == _PLACEHOLDER:
         return None
-    interval = _interval(interval_text)
+    interval = _interval(fields[1])
     reviewed = _day(due - interval if due - interval > _EARLIEST else _EARLIEST)
-    return Schedule(_day(due), interval, reviewed, _ease(ease_text), _ESTABLISHED_REPETITIONS)
+    return Schedule(_day(due), interval, reviewed, _ease(fields[2]), _ESTABLISHED_REPETITIONS)
 
 
 def _fsrs(segment: str) -> Schedule | None:

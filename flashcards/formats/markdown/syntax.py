@@ -34,7 +34,9 @@ class Syntax:
         mask, vault = line.mask, self.vault
         if spans.TABLE in mask:
             return None
-        if self.plugin_separators and vault.configured and (split := self._plugin_split(line)):
+        split = self._plugin_split(line) if self.plugin_separators and vault.configured else None
+        # A vault whose separator is || must not find it inside a |||.
+        if split and not mask.startswith("||", split.end - 1):
             return split
         if "||" in mask:
             split = split_at_bars(mask)

@@ -34,6 +34,13 @@ def split_one_line(text: str) -> Split | None:
     return split_at_bars(mask(text)) if "||" in text else None
 
 
+def _with_hash_text(typed: str, last: Node) -> str:
+    """In a one-line card, `#1` or a `#` before the separator is text, though YAML drops it."""
+    comment = last.comment if isinstance(last, Doubtful) else ""
+    is_text = comment[2:3].strip() or ("||" in comment and "||" not in typed)
+    return typed + comment if is_text else typed
+
+
 def latex_in_double_quotes(path: str, line: int, command: str) -> Problem:
     message = f'inside double quotes YAML reads "{command}" as an escape, not as LaTeX'
     remedy = f"Use single quotes: '${command}$'"
@@ -65,17 +72,14 @@ class CardReader:
     def one_line_text(self, node: Node, fields: Fields) -> str | None:
         """A one-line card as it was typed, even where a colon has made a mapping of it."""
         if isinstance(node, str):
-            if isinstance(node, Doubtful) and "||" in node.comment and "||" not in node:
-                return node + node.comment
-            return node
+            return _with_hash_text(node, node)
         if len(node.items) != 2 or not node.is_mapping or "blanks" in fields:
             return None
         key, value = node.items
         if key in ("question", "front", "q") and isinstance(value, str):
             return value if split_one_line(value) else None
         typed = " ".join(row.strip() for row in self._source[node.start : node.end].split("\n"))
-        if isinstance(value, Doubtful) and "||" not in typed:
-            typed += value.comment
+        typed = _with_hash_text(typed, value)
         is_card = "||" in typed or "{{c" in typed
         return typed if is_card and isinstance(value, str) and "cloze" not in fields else None
 
@@ -219,6 +223,7 @@ class CardReader:
         else:
             # In "tags: #exam" YAML sees only a comment.
             typed = node.comment if isinstance(node, Doubtful) and not node else node
+            typed = "" if typed.startswith(" # ") else typed
             names = typed.split("," if "," in typed else None)
         return tuple(filter(None, (name.strip().removeprefix("#") for name in names)))
 

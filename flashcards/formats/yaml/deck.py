@@ -1,5 +1,6 @@
 """Finding the cards in a YAML file, whatever shape its writer gave it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from flashcards.formats.yaml.tree import Branch, Node, PastLimitError
 from flashcards.problems import Problem
 
 _PLAIN_CONTAINERS = ("notes", "items", "questions", "entries", "deck", "data")
+_SETTING_NAME = re.compile(r"[\w.-]+", re.ASCII)
 _NO_KEYS = Branch(is_mapping=True, is_flow=False, line=0, start=0)
 
 
@@ -49,7 +51,7 @@ def read_yaml(path: str, text: str, deck: str) -> Reading:
         item
         for document, line in zip(documents.items, documents.lines, strict=True)
         if isinstance(document, Branch)
-        for item in _Walk(reader).items(document, line, Setting(deck), announced=False)
+        for item in _Walk(reader, deck).items(document, line, Setting(deck), announced=False)
     ]
     if not _is_deck(found, reader):
         return Reading([], problems)
@@ -62,7 +64,8 @@ def _is_deck(items: list[_Item], reader: CardReader) -> bool:
     """Other programs' files have keys called `cards`, and shell commands with `||`."""
     one_liners = 0
     for item in items:
-        if _is_keyed_card(item.fields) or (item.announced and _has_side(item.fields)):
+        is_keyed = item.node is not _NO_KEYS and _is_keyed_card(item.fields)
+        if is_keyed or (item.announced and _has_side(item.fields)):
             return True
         text = reader.one_line_text(item.node, item.fields) or ""
         if split_one_line(text) or "{{c1::" in text:
@@ -90,8 +93,9 @@ def _fields(node: Node) -> Fields:
 
 
 class _Walk:
-    def __init__(self, reader: CardReader) -> None:
+    def __init__(self, reader: CardReader, own_deck: str) -> None:
         self._reader = reader
+        self._own_deck = own_deck
 
     def items(
         self, branch: Branch, line: int, setting: Setting, announced: bool
@@ -115,8 +119,16 @@ class _Walk:
             elif isinstance(node, Branch) and not node.is_mapping and len(node.items) == 2:
                 pair = dict(zip(("question", "answer"), node.items, strict=True))
                 yield _Item(_NO_KEYS, pair if announced else {}, line, setting, announced)
+            elif isinstance(node, Branch) and self._is_named(node, fields, announced):
+                yield from self._named(node, fields, setting, announced)
             elif node != "":
                 yield _Item(node, fields, line, setting, announced)
+
+    def _is_named(self, item: Branch, fields: Fields, announced: bool) -> bool:
+        """Whether a list's item is like `- gato: cat`, or is `- name:` with more under it."""
+        if fields or len(item.items) != 2 or self._reader.one_line_text(item, fields):
+            return False
+        return announced or isinstance(item.items[1], Branch)
 
     def _deck(self, branch: Branch, fields: Fields, outer: Setting) -> Iterator[_Item]:
         self._reader.check_keys(branch, "warning")
@@ -127,7 +139,7 @@ class _Walk:
             if meaning_of(key) == "deck":
                 setting = setting._replace(deck=self._setting(_fields(value), setting).deck)
             elif meaning_of(key) in ("cards", "decks"):
-                yield from self.items(value, line, setting, meaning_of(key) == "cards")
+                yield from self.items(value, line, setting, announced=True)
 
     def _named(
         self, branch: Branch, fields: Fields, outer: Setting, announced: bool
@@ -147,7 +159,10 @@ class _Walk:
             elif announced and isinstance(value, str) and split_one_line(value):
                 yield _Item(value, {}, line, setting, announced, name)
             elif announced:
-                yield _Item(_NO_KEYS, {"question": key, "answer": value}, line, setting, announced)
+                # A theme's `cards: {radius: 4px}` has this shape too, so it needs another sign.
+                is_sure = setting.deck != self._own_deck or not _SETTING_NAME.fullmatch(name)
+                pair: Fields = {"question": key, "answer": value}
+                yield _Item(_NO_KEYS, pair, line, setting, is_sure)
 
     def _if_cards(self, items: list[_Item]) -> list[_Item]:
         """Under a key of unknown meaning, `make || true` in a build script is no card."""

@@ -9,19 +9,21 @@ import yaml
 from flashcards.formats.conflicts import find_conflicts, merge_conflict
 from flashcards.formats.yaml.card import latex_in_double_quotes, split_one_line
 from flashcards.formats.yaml.keys import meaning_of
-from flashcards.formats.yaml.tree import Branch, parse
+from flashcards.formats.yaml.tree import Branch, parse, too_deep
 from flashcards.problems import Problem
 
 _SIGN_OF_DECK = re.compile(
     r"^(?:(?:deck|flashcards)[ \t]*:|- .* \|\| "
-    r"|[ \t]*+(?:- +)?[{\"']*(?:question|front|term|q|cloze)[\"']?[ \t]*:)"
+    r"|[ \t]*+(?:- ++)?[{\"']*+(?:question|front|term|q|cloze)[\"']?[ \t]*:)"
     r"|^cards:\s*+- (?!type:)",
     re.MULTILINE | re.IGNORECASE,
 )
 _ITEM = re.compile(r"([ \t]*)- +(.*)")
-_KEY = re.compile(r"[ \t]*+(?:- +)?[{\"']*([^:\"']*+)[\"']?:(?:\s|$)")
+_KEY = re.compile(r"[ \t]*+(?:- ++)?[{\"']*+([^:\"']*+)[\"']?:(?:\s|$)")
 _CARD_KEYS = ("question", "answer", "cloze", "type", "id", "topic")
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_MARGIN_AND_KEY = re.compile(r"^[ \xa0-]*+(?:\w++:[ \xa0])?", re.MULTILINE)
 _MOST_FURTHER_ATTEMPTS = 5
 
 
@@ -30,9 +32,12 @@ def parse_what_can_be(path: str, text: str) -> tuple[Branch, str, list[Problem]]
 
     Lines that are left out become blank, so that the others keep their numbers.
     """
+    text = _as_meant(text)
     try:
         return parse(text), text, []
-    except yaml.YAMLError:
+    except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # the parser's own limit, which it meets looking ahead
+            raise too_deep(_problem(path, error, text.split("\n"), 0).line) from None
         if not _SIGN_OF_DECK.search(text):
             return parse(""), "", []
     rows = text.split("\n")
@@ -52,6 +57,17 @@ def parse_what_can_be(path: str, text: str) -> tuple[Branch, str, list[Problem]]
         rows[problem.line - 1] = ""
     message = f"{problem.message}, so no card in this file is read"
     return parse(""), "", sorted([*problems, problem._replace(message=message)])
+
+
+def _as_meant(text: str) -> str:
+    """Undo what pasting and editors do: a code fence, no-break spaces, indents made of tabs."""
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    if "\xa0" in text:
+        text = _MARGIN_AND_KEY.sub(lambda found: found[0].replace("\xa0", " "), text)
+    if "\n\t" in text and "\n " not in text:
+        text = re.sub(r"\n\t+", lambda found: found[0].expandtabs(2), text)
+    return text
 
 
 def syntax_problem(path: str, text: str) -> Problem | None:

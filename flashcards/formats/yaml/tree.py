@@ -61,7 +61,7 @@ Node: TypeAlias = str | Branch
 def parse(text: str) -> Branch:
     """The file's documents, as a list. An alias shares its anchor's node."""
     next_event: Any = _Parser(text).get_event
-    anchors = _Anchors(len(text))
+    anchors = _Anchors(text)
     branch = Branch(False, False, 1, 0)
     parents: list[tuple[Branch, str | None, int]] = []
     latest: Any = None
@@ -73,7 +73,7 @@ def parse(text: str) -> Branch:
             if event.style == '"' or event.tag or text.startswith(" #", event.end_mark.index):
                 node = _as_typed(event, text)
             if event.anchor:
-                anchors.define(event.anchor, node, len(node))
+                node = anchors.define_scalar(event, node)
             line = event.start_mark.line + 1
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             mark = event.start_mark
@@ -105,13 +105,22 @@ def parse(text: str) -> Branch:
 
 
 class _Anchors:
-    def __init__(self, file_length: int) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._aliases = set(re.findall(r"\*([\w-]+)", text))
         self._nodes: dict[str, tuple[Node, int]] = {}
-        self._allowance = _FREE_ALIAS_CHARACTERS + MOST_ALIAS_GROWTH * file_length
+        self._allowance = _FREE_ALIAS_CHARACTERS + MOST_ALIAS_GROWTH * len(text)
         self.growth = 0  # characters that aliases have added
 
     def define(self, name: str, node: Node, size: int) -> None:
         self._nodes[name] = node, size
+
+    def define_scalar(self, event: Any, value: str) -> str:
+        """With no alias to it, `&x` is text."""
+        if event.anchor not in self._aliases and not event.style:
+            return self._text[event.start_mark.index : event.end_mark.index]
+        self.define(event.anchor, value, len(value))
+        return value
 
     def follow(self, name: str, line: int) -> Node:
         """With no such anchor, `*args` is text."""
@@ -122,9 +131,13 @@ class _Anchors:
         return node
 
 
+def too_deep(line: int) -> PastLimitError:
+    return PastLimitError(line, f"it nests over {DEEPEST_NESTING} levels deep")
+
+
 def _check_depth(depth: int, line: int) -> None:
     if depth > DEEPEST_NESTING:
-        raise PastLimitError(line, f"it nests over {DEEPEST_NESTING} levels deep")
+        raise too_deep(line)
 
 
 def _as_typed(event: Any, text: str) -> str:
