@@ -89,7 +89,9 @@ def rounds_sensibly(printed: str, value: Value | None) -> bool:
     second_digit = Fraction(10) ** (_magnitude(value) - 1)
     if number.begins(value) and (number.truncated or number.precision < second_digit):
         return number.precision <= second_digit
-    return number.agrees(value) and abs(number.value - _tidy(value)) <= second_digit / 2
+    # 0.7 will do for 0.7004, whose next digit is a zero that nobody types.
+    close = abs(number.value - _tidy(value)) <= second_digit / 20
+    return number.agrees(value) and (close or 0 < number.precision <= second_digit)
 
 
 def same_value(first: Value, second: Value) -> bool:

@@ -1,0 +1,101 @@
+"""A confusion-matrix formula as somebody wrote it, ready to run on a matrix."""
+
+from dataclasses import dataclass
+
+from flashcards.confusion.glossary import (
+    CELLS,
+    expand,
+    is_about_matrix,
+    matrix_glossary,
+    metric_key,
+    metrics_named_in,
+    recognise,
+    values_of,
+)
+from flashcards.confusion.matrix import Matrix
+from flashcards.formulas.macros import NO_MACROS, Macros
+from flashcards.formulas.meaning.answers import read_answer
+from flashcards.formulas.meaning.comparison import subject_and_bodies
+from flashcards.formulas.meaning.display import to_tex, to_text
+from flashcards.formulas.meaning.equations import read_card
+from flashcards.formulas.meaning.evaluation import evaluate
+from flashcards.formulas.meaning.expressions import (
+    Expression,
+    applications,
+    names_in,
+    numbers_in,
+)
+from flashcards.formulas.meaning.parser import Ambiguity
+from flashcards.formulas.meaning.statements import Statement, typed_statements
+from flashcards.formulas.numbers import Value
+from flashcards.formulas.spans import find_maths
+from flashcards.formulas.tex import FormulaError
+
+
+@dataclass(frozen=True)
+class MatrixFormula:
+    expression: Expression  # in the writer's terms, which may be other metrics
+    claims: str | None = None  # the metric that its left side, or the question, names
+
+    @property
+    def equals(self) -> str | None:
+        """The metric that it really is."""
+        found = recognise(expand(self.expression))
+        return found[0] if found else None
+
+    @property
+    def tex(self) -> str:
+        return to_tex(self.expression)
+
+    def value(self, matrix: Matrix) -> Value | None:
+        """A percentage is given as a share. None where the formula divides by zero."""
+        value = evaluate(expand(self.expression), values_of(matrix))
+        is_percentage = 100 in numbers_in(self.expression) and not applications(
+            self.expression, "%"
+        )
+        return value / 100 if value is not None and is_percentage else value
+
+    def working(self, matrix: Matrix) -> str:
+        return to_text(expand(self.expression), values_of(matrix))
+
+
+def read_matrix_formula(
+    text: str, *, question: str = "", macros: Macros = NO_MACROS
+) -> MatrixFormula | None:
+    """A card's answer, or typed text, as a formula over the matrix; None if it is something else."""
+    statements = list(read_answer(text, macros, question).formulas)
+    if not statements and not any(find_maths(text)) and len(text.split()) < 12:
+        statements = [each for each in typed_statements(text, macros) if _is_all_terms(each)]
+    about = [each for each in statements if is_about_matrix([each], question)]
+    if not about:
+        return None
+    asked = metrics_named_in(question)
+    formulas = [matrix_formula(each, asked[0] if len(asked) == 1 else None) for each in about]
+    return next((each for each in formulas if each.claims in asked), formulas[0])
+
+
+def _is_all_terms(statement: Statement) -> bool:
+    """Tells an unfinished `TP/(` from a sentence that mentions TP."""
+    return all(word.upper() in CELLS or metric_key(word) for word in statement.words)
+
+
+def matrix_formula(statement: Statement, asked: str | None = None) -> MatrixFormula:
+    card = read_card(statement, glossary=matrix_glossary())
+    labels, bodies = subject_and_bodies(card.readings[0])
+    claims = [key for label in labels if (key := metric_key(label.text.partition("(")[0]))]
+    body = next((each.expression for each in bodies if runs_on_matrix(each.expression)), None)
+    if body is None:
+        first = bodies[0].expression
+        unknown = [name for name in names_in(expand(first)) if name not in CELLS] if first else []
+        reason = f"“{unknown[0]}” is not a cell or a metric." if unknown else bodies[0].trouble
+        raise FormulaError(reason or "It cannot be worked out from TP, FP, FN and TN.")
+    if set(card.readings[0].ambiguities) - {Ambiguity.COEFFICIENT}:
+        raise FormulaError("It can be read in more than one way. Add brackets.")
+    return MatrixFormula(body, claims[0] if claims else asked)
+
+
+def runs_on_matrix(expression: Expression | None) -> bool:
+    if expression is None or applications(expression, "log", "sum"):
+        return False
+    names = set(names_in(expand(expression)))
+    return bool(names) and names <= set(CELLS)

@@ -1,0 +1,84 @@
+"""A formula as a tree, and the ways to take one apart."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+
+class Number(NamedTuple):
+    value: Fraction
+    text: str  # as it was written
+
+
+class Name(NamedTuple):
+    """A quantity. What is not looked into, such as `P(A|B)` or `[H+]`, is one too."""
+
+    text: str
+
+
+class Apply(NamedTuple):
+    operator: str  # + - * / ^ ! neg, or the name of a function
+    operands: tuple["Expression", ...]
+    implied: bool = False  # a product written with no sign
+
+
+Expression = Number | Name | Apply
+
+# Constants are operators without operands, so that they are never taken for quantities.
+PI = Apply("π", ())
+EULER = Apply("e", ())
+# The two halves of a ± are told apart by a quantity that is only ever 1 or −1.
+SIGN = Name("±")
+
+
+def whole(value: int) -> Number:
+    return Number(Fraction(value), str(value))
+
+
+def apply(operator: str, *operands: Expression) -> Apply:
+    return Apply(operator, operands)
+
+
+def added(terms: list[Expression]) -> Expression:
+    return reduce(lambda left, right: apply("+", left, right), terms)
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """Every part, each before its own parts, from left to right."""
+    pending = [expression]
+    while pending:
+        part = pending.pop()
+        yield part
+        if isinstance(part, Apply):
+            pending += reversed(part.operands)
+
+
+def names_in(*expressions: Expression) -> tuple[str, ...]:
+    """In order of first appearance."""
+    found = (part.text for each in expressions for part in walk(each) if isinstance(part, Name))
+    return tuple(dict.fromkeys(found))
+
+
+def applications(expression: Expression, *operators: str) -> list[Apply]:
+    return [p for p in walk(expression) if isinstance(p, Apply) and p.operator in operators]
+
+
+def numbers_in(expression: Expression) -> set[Fraction]:
+    return {part.value for part in walk(expression) if isinstance(part, Number)}
+
+
+def rewrite(expression: Expression, rule: Callable[[Expression], Expression]) -> Expression:
+    """The tree with a rule applied to each part, from the leaves up."""
+    if isinstance(expression, Apply):
+        operands = tuple([rewrite(operand, rule) for operand in expression.operands])
+        expression = Apply(expression.operator, operands, expression.implied)
+    return rule(expression)
+
+
+def substitute(expression: Expression, meanings: Mapping[str, Expression]) -> Expression:
+    if not meanings:
+        return expression
+    return rewrite(
+        expression, lambda part: meanings.get(part.text, part) if isinstance(part, Name) else part
+    )

@@ -1,0 +1,122 @@
+"""The verdict on a typed formula, over every way in which it and the card can be read."""
+
+import re
+from collections.abc import Sequence
+
+from flashcards.formulas.meaning.answers import MOST_FORMULAS, Answer
+from flashcards.formulas.meaning.comparison import Comparison
+from flashcards.formulas.meaning.display import to_text
+from flashcards.formulas.meaning.equations import (
+    CardFormula,
+    Equation,
+    as_product,
+    read_card,
+    read_typed,
+)
+from flashcards.formulas.meaning.expressions import names_in
+from flashcards.formulas.meaning.glossary import Glossary
+from flashcards.formulas.meaning.parser import Ambiguity
+from flashcards.formulas.meaning.statements import Statement
+from flashcards.formulas.meaning.verdict import Verdict, right, unsure
+
+_HAVE_A_USUAL_READING = (Ambiguity.COEFFICIENT, Ambiguity.SUMMAND)
+_NOT_SCALAR = re.compile(
+    r"(?<!confusion )\bmatri(?:x|ces)\b|(?:cross|dot|vector) product|commutator|quaternion|boolean",
+    re.IGNORECASE,
+)
+
+
+def is_about_scalars(text: str) -> bool:
+    return not _NOT_SCALAR.search(text)
+
+
+def judge_formulas(
+    answer: Answer, typed: Sequence[Statement], glossary: Glossary, *, is_scalar: bool = True
+) -> Verdict:
+    claims = [each for each in typed if each.role in ("main", "alternative")]
+    if not claims or len(claims) > len(answer.formulas) or len(answer.formulas) > MOST_FORMULAS:
+        return unsure("What you typed could not be paired with the card's formulas.")
+    table = [
+        [_judge(formula, answer, claim, glossary, is_scalar) for formula in answer.formulas]
+        for claim in claims
+    ]
+    for row in table:
+        if all(verdict.outcome == "wrong" for verdict in row):
+            return row[0]
+        if all(verdict.outcome != "right" for verdict in row):
+            return next(verdict for verdict in row if verdict.outcome == "unsure")
+    missed = _unanswered(answer.formulas, table)
+    if missed:
+        return unsure("That is on the card, which has more than one formula.")
+    if any(each.role == "definition" for each in typed):
+        return unsure("The formula matches. What follows it was not compared.")
+    return (
+        next(each for each in table[0] if each.outcome == "right") if len(table) == 1 else right()
+    )
+
+
+def _unanswered(formulas: Sequence[Statement], table: list[list[Verdict]]) -> bool:
+    """Whether a formula was left out. Alternatives count as one, unless they are mere numbers."""
+    answered: list[bool] = []
+    for formula, column in zip(formulas, zip(*table, strict=True), strict=True):
+        matched = any(verdict.outcome == "right" for verdict in column)
+        if answered and formula.role == "alternative" and len(formula.words) > 1:
+            answered[-1] |= matched
+        else:
+            answered.append(matched)
+    return not all(answered)
+
+
+def _judge(
+    formula: Statement, answer: Answer, typed: Statement, glossary: Glossary, is_scalar: bool
+) -> Verdict:
+    """Runs of capitals are single names first, and products if what was typed calls for that."""
+    card = read_card(formula, answer.definitions, glossary, is_scalar=is_scalar)
+    verdict = _over_readings(card, read_typed(typed, card))
+    if verdict.outcome == "right" or not card.doubtful:
+        return verdict
+    split = read_card(
+        formula, answer.definitions, glossary, splits_capitals=True, is_scalar=is_scalar
+    )
+    if not as_product(split):
+        return verdict
+    readings = read_typed(typed, split)
+    second = _over_readings(split, readings)
+    if second.outcome == "right":
+        return second
+    if verdict.outcome == "unsure" and not _takes_part_of_subject(split, readings[0]):
+        return second if second.outcome == "wrong" else verdict
+    return verdict
+
+
+def _takes_part_of_subject(card: CardFormula, typed: Equation) -> bool:
+    """`E = ...` for a card's `KE = ...` is another label, and no claim about K × E."""
+    subject, *bodies = card.readings[0].sides
+    if not bodies or not subject.expression:
+        return False
+    letters = set(names_in(subject.expression))
+    used = names_in(*(side.expression for side in typed.sides if side.expression))
+    return bool(letters.intersection(used)) and not letters.issubset(used)
+
+
+def _over_readings(card: CardFormula, typed: Sequence[Equation]) -> Verdict:
+    table = [[Comparison(card, own).judge(each) for each in typed] for own in card.readings]
+    usual = table[0][0]
+    if all(verdict.outcome == usual.outcome for row in table for verdict in row):
+        return usual
+    # Whoever writes h/mv as the card does means by it what the card does.
+    settled = (*_HAVE_A_USUAL_READING, *card.readings[0].ambiguities)
+    if usual.outcome == "right" and (
+        set(typed[0].ambiguities).issubset(settled) or all(v.outcome == "right" for v in table[0])
+    ):
+        return usual
+    for reading, verdict in zip(typed, table[0], strict=True):
+        if verdict.outcome != usual.outcome:
+            return unsure(f"Add brackets: that could be {_either(typed[0], reading)}.")
+    return unsure(f"The card could be {_either(*card.readings[:2])}.")
+
+
+def _either(first: Equation, second: Equation) -> str:
+    pairs = zip(first.sides, second.sides, strict=True)
+    differing = next((pair for pair in pairs if pair[0] != pair[1]), ())
+    return " or ".join(to_text(side.expression) for side in differing if side.expression)

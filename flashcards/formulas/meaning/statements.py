@@ -1,0 +1,91 @@
+"""A line of maths cut into its equations, and each equation into its sides."""
+
+import re
+from typing import Literal, NamedTuple
+
+from flashcards.formulas.macros import Macros
+from flashcards.formulas.meaning.mathml import latex_tokens
+from flashcards.formulas.meaning.plain import needs_latex, plain_tokens
+from flashcards.formulas.meaning.tokens import (
+    Token,
+    Tokens,
+    check_length,
+    leaves,
+    nest,
+    split_at,
+)
+
+# An alternative restates what came before it; a definition explains one of its names.
+Role = Literal["main", "alternative", "definition", "condition"]
+
+_ROLE_AFTER: dict[str, Role] = {
+    **dict.fromkeys(("⇒", "or", "so", "then"), "alternative"),
+    **dict.fromkeys(("where", "with"), "definition"),
+    **dict.fromkeys(("if", "for", "when", "given", "otherwise"), "condition"),
+}
+
+
+class Statement(NamedTuple):
+    sides: tuple[Tokens, ...]
+    role: Role = "main"
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for side in self.sides for token in leaves(side) if token.is_wordlike]
+
+    @property
+    def is_mention(self) -> bool:
+        """A lone name or number, as in "where $n$ is the size"."""
+        return len(self.sides) == 1 and len(self.sides[0]) == 1 and not self.sides[0][0].inner
+
+
+def latex_statements(tex: str, macros: Macros) -> list[Statement]:
+    check_length(tex)
+    return _statements(nest(latex_tokens(tex, macros)))
+
+
+def plain_statements(text: str) -> list[Statement]:
+    check_length(text)
+    return _statements(nest(plain_tokens(text)))
+
+
+def typed_statements(text: str, macros: Macros) -> list[Statement]:
+    """Of plain maths or LaTeX, with or without dollar signs."""
+    check_length(text)
+    text = re.sub(r"^(?:\$+|\\[(\[])|(?:\$+|\\[)\]])$", "", text.strip())
+    return latex_statements(text, macros) if needs_latex(text) else plain_statements(text)
+
+
+def _statements(tokens: Tokens) -> list[Statement]:
+    statements: list[Statement] = []
+    for role, piece in _pieces(tokens):
+        sides = split_at(piece, "=")
+        continues = statements and (not sides[0] or not statements[-1].sides[-1])
+        if statements and piece[0].is_symbol("+", "-", "*", "×") and len(sides) == 1:
+            *before, last = statements.pop().sides
+            statements.append(Statement((*before, last + piece), role))
+        elif continues:
+            earlier = [side for side in statements.pop().sides if side]
+            statements.append(Statement((*earlier, *(sides if sides[0] else sides[1:])), role))
+        else:
+            statements.append(Statement(tuple(sides if sides[0] else sides[1:]), role))
+    return statements
+
+
+def _pieces(tokens: Tokens) -> list[tuple[Role, Tokens]]:
+    pieces: list[tuple[Role, list[Token]]] = [("main", [])]
+    for token in tokens:
+        role, current = pieces[-1]
+        if token.kind == "break" or token.is_symbol(",", ";", "⇒"):
+            opening = re.split(r"[ ,:]", token.text)[0]
+            pieces.append(
+                (_ROLE_AFTER.get(opening, role) if any(p for _, p in pieces) else role, [])
+            )
+        elif token.is_symbol(":") and all(each.is_wordlike for each in current):
+            current.append(Token("symbol", "="))  # Recall: TP/(TP+FN)
+        else:
+            current.append(token)
+    for _, piece in pieces:
+        while piece and piece[-1].is_symbol("."):
+            piece.pop()
+    return [(role, tuple(piece)) for role, piece in pieces if piece]
