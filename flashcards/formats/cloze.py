@@ -123,7 +123,12 @@ def with_wraps(passage: str, cards: Iterable[Sequence[Blank]]) -> tuple[tuple[Bl
     """The blanks, with each that lies inside maths or code saying so."""
     if not any(opening in passage for opening in _WRAPPED_IN):
         return tuple(map(tuple, cards))
-    spans = [span for span in find_spans(passage) if span[2] in (MATHS, CODE, CODE_BLOCK)]
+    # Imported on first use: most passages need no wraps, and its patterns are slow to compile.
+    from flashcards.formulas.spans import find_maths
+
+    # What counts as maths here must be what will be drawn as maths.
+    maths = [(found.start, found.end, MATHS) for found in find_maths(passage)]
+    spans = sorted(maths + [span for span in find_spans(passage) if span[2] in (CODE, CODE_BLOCK)])
     return tuple(tuple(_wrapped(blank, spans) for blank in blanks) for blanks in cards)
 
 

@@ -106,6 +106,8 @@ def test_in_any_note(text, expected):
         ("C: [a] \\[b\\] [c](d) `e[0]`", [("[...] [b] [c](d) `e[0]`", "a")]),
         ("C: $E[X] = [np]$ on $[0, 1]$", [("$E[X] = [...]$ on $[0, 1]$", "$np$")]),
         ("C:\\Windows [x]", []),
+        ("Q: q\nA: a\n\n## More\n\nstd::map", [("q", "a\n\n## More\n\nstd::map")]),
+        ("Open? || \\[\nClose? || \\]", [("Open?", "\\["), ("Close?", "\\]")]),
     ],
 )
 def test_in_a_deck_note(text, expected):

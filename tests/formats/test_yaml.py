@@ -141,6 +141,7 @@ def test_a_cloze_needs_no_answer(item):
     [
         ("question: q", 3, "empty-side"),
         ("just words", 3, "not-a-card"),
+        ("[one]", 3, "not-a-card"),
         ("question: q\n    answer: a\n    Question: r\n    answer: b", 5, "duplicate-key"),
         ("question: q\n    answer: ratio: 3", 4, "broken-yaml"),
         ("question: q\n   answer: a", 4, "broken-yaml"),

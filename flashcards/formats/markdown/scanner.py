@@ -24,6 +24,7 @@ from flashcards.formats.separators import Split
 
 _MARGIN = " \t>"
 _BLOCK_OPENINGS = (spans.TABLE, spans.MATHS, spans.CODE_BLOCK)
+_LONGEST_LEAD_IN = 12  # lines of headings and tags between two cards
 _TAGS_ALONE = re.compile(rf"(?:{TAG.pattern}\s*)+")
 
 
@@ -78,8 +79,7 @@ class Scanner:
             heading
             or RULE.match(line.mask)
             or line.mask == self._syntax.end_marker
-            or line.mask.startswith(DECK_COMMENT)
-            or paragraphs.is_embedded_deck(line)
+            or _is_directive(line)
         )
         if stands_alone:
             self._end_paragraph()
@@ -124,14 +124,7 @@ class Scanner:
     def _answer_extent(self, divider: int) -> tuple[int, int]:
         lines = self._lines
         start = self._after_blanks(divider + 1)
-        padded = divider > 0 and lines[divider - 1] is BLANK
-        if start == len(lines) or (
-            start > divider + 1
-            and (
-                self._starts_afresh(start)
-                or not (padded or self._syntax.end_marker or _opens_block(lines[start]))
-            )
-        ):
+        if start == len(lines) or (start > divider + 1 and not self._answers(start, divider)):
             return divider + 1, divider + 1
         quoted = ">" in lines[divider].mask
         end = following = start
@@ -142,6 +135,14 @@ class Scanner:
             following = self._after_blanks(end)
         return start, end
 
+    def _answers(self, index: int, divider: int) -> bool:
+        """Whether a line is the answer to a divider, though a blank line comes between them."""
+        line = self._lines[index]
+        if self._syntax.split(line) or HEADING.match(line.mask) or self._opens_card(index):
+            return False
+        is_spaced_out = divider > 0 and self._lines[divider - 1] is BLANK
+        return is_spaced_out or bool(self._syntax.end_marker) or _opens_block(line)
+
     def _ends_answer(self, index: int, start: int, end: int, quoted: bool) -> bool:
         """Whether the answer so far, from `start` to `end`, stops short of the line at `index`."""
         line, syntax = self._lines[index], self._syntax
@@ -149,11 +150,7 @@ class Scanner:
             return True
         if index == start:
             return False
-        if (
-            syntax.split(line)
-            or line.mask.startswith(DECK_COMMENT)
-            or paragraphs.is_embedded_deck(line)
-        ):
+        if syntax.split(line) or _is_directive(line):
             return True
         if index == end:
             return bool(RULE.match(line.mask)) and not syntax.end_marker
@@ -165,7 +162,7 @@ class Scanner:
     def _read_labelled(self, index: int) -> int:
         self._end_paragraph()
         found = len(self._gatherer.entries)
-        end = labelled.read_block(self._lines, index, self._gatherer, self._starts_afresh)
+        end = labelled.read_block(self._lines, index, self._gatherer, self._ends_labelled)
         if len(self._gatherer.entries) > found:
             self.card_lines += sum(line is not BLANK for line in self._lines[index:end])
         return end
@@ -196,28 +193,29 @@ class Scanner:
         line = self._lines[index]
         return line.mask.strip() == self._syntax.end_marker or self._divides(index)
 
-    def _starts_afresh(self, index: int) -> bool:
-        """Whether a line after a blank one is something new, and not more of an answer."""
+    def _ends_labelled(self, index: int) -> bool:
+        """An `A:` may hold headings and `::`, so only what leads into another card ends it."""
+        for ahead in range(index, min(index + _LONGEST_LEAD_IN, len(self._lines))):
+            line = self._lines[ahead]
+            if not (line is BLANK or HEADING.match(line.mask) or _TAGS_ALONE.fullmatch(line.mask)):
+                return self._opens_card(ahead)
+        return True
+
+    def _opens_card(self, index: int) -> bool:
+        """Whether the paragraph that starts at a line is surely a card of its own."""
         line = self._lines[index]
         split = self._syntax.split(line)
-        if split and (split.certain or line.schedules or self._stands_alone(index)):
+        if split and (split.certain or line.schedules):
             return True
-        if HEADING.match(line.mask) or line.mask.startswith(DECK_COMMENT):
-            return True
-        if _TAGS_ALONE.fullmatch(line.mask) or paragraphs.is_embedded_deck(line):
+        if labelled.opens_block(line) or _is_directive(line):
             return True
         while index < len(self._lines) and self._lines[index] is not BLANK:
-            if self._divides(index) or "{{c1::" in self._lines[index].text:
-                return True
             if labelled.opens_block(self._lines[index]):
                 break
+            if self._divides(index) or "{{c1::" in self._lines[index].text:
+                return True
             index += 1
         return False
-
-    def _stands_alone(self, index: int) -> bool:
-        """Whether a line is all of its paragraph, or is followed by more one-line cards."""
-        following = self._lines[index + 1 : index + 2]
-        return all(line is BLANK or self._syntax.split(line) for line in following)
 
     def _divides(self, index: int) -> bool:
         lines = self._lines
@@ -227,6 +225,10 @@ class Scanner:
         while index < len(self._lines) and self._lines[index] is BLANK:
             index += 1
         return index
+
+
+def _is_directive(line: Line) -> bool:
+    return line.mask.startswith(DECK_COMMENT) or paragraphs.is_embedded_deck(line)
 
 
 def _opens_block(line: Line) -> bool:

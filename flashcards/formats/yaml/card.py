@@ -63,7 +63,9 @@ class CardReader:
             one_line = self.one_line_text(node, fields)
             if one_line is not None:
                 fields = self._one_line_fields(one_line, line)
-            elif isinstance(node, Branch) and len(fields) * 2 != len(node.items):
+            elif (
+                isinstance(node, Branch) and node.is_mapping and len(fields) * 2 != len(node.items)
+            ):
                 self.check_keys(node, "error")
             self.entries.append(self._entry(fields, line, setting, label))
         except _WithheldError as withheld:

@@ -170,9 +170,10 @@ def _problem(path: str, error: yaml.YAMLError, rows: list[str], first_row: int) 
     what = getattr(error, "problem", None) or getattr(error, "reason", "it cannot be parsed")
     mark = getattr(error, "problem_mark", None)
     if mark and ("escape" in what or "hexdecimal" in what):
-        row = rows[min(mark.line, len(rows) - 1)]
+        row_index = min(mark.line, len(rows) - 1)
+        row = rows[row_index]
         if command := _COMMAND.search(row, max(0, row.rfind("\\", 0, mark.column + 1))):
-            return latex_in_double_quotes(path, first_row + mark.line + 1, command[0])
+            return latex_in_double_quotes(path, first_row + row_index + 1, command[0])
     # The parser notices an unclosed quote or a missing colon only further down.
     if "end of stream" in what or "could not find" in what:
         mark = getattr(error, "context_mark", None) or mark
