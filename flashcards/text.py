@@ -1,10 +1,14 @@
 """Small rules about text that every interface shares."""
 
 import re
+import unicodedata
 
 # Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+# Accents, and the optional vowel marks of Hebrew and Arabic. Other marks change the letter.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_DIGITS = re.compile("[0-9]+")
 
 
 def printable(text: str) -> str:
@@ -24,3 +28,17 @@ def one_line(text: str) -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 card`, `1,200 cards`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def folded(text: str) -> str:
+    """Text as searches compare it: without case, accents, bold marks or line breaks."""
+    if not text.isascii():
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", bare).replace("’", "'")
+    return text.casefold().replace("\n", " ").replace("**", "").replace("__", "")
+
+
+def natural_order(path: str) -> str:
+    """A sort key under which `week 2` comes before `Week 10`, and a folder stays together."""
+    padded = _DIGITS.sub(lambda digits: digits[0].zfill(12), path.casefold())
+    return f"{padded.replace('/', chr(2))}{chr(1)}{path}"

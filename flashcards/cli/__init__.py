@@ -2,6 +2,8 @@
 
 import gc
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
@@ -76,4 +78,7 @@ def commands() -> None:
 def main() -> None:
     # Start-up and bulk reads make many objects and almost no cycles, so collect rarely.
     gc.set_threshold(200_000, 10, 100)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a legacy encoding, which most cards and formulas do not fit.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     commands(prog_name="flashcards")

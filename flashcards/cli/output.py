@@ -2,11 +2,16 @@
 
 import json
 import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 import click
 
 from flashcards.problems import FlashcardsError
 from flashcards.text import printable
+
+_Value = TypeVar("_Value")
 
 
 def print_text(text: str) -> None:
@@ -16,6 +21,25 @@ def print_text(text: str) -> None:
 def print_json(value: object) -> None:
     # Escaped to ASCII, so that it reads the same under any console encoding.
     click.echo(json.dumps(value))
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for batch in _batches(lines):
+        print_text("\n".join(batch))
+
+
+def print_json_array(values: Iterable[object]) -> None:
+    """A batch at a time, so that a million cards need no more memory than a thousand."""
+    click.echo("[", nl=False)
+    for number, batch in enumerate(_batches(values)):
+        click.echo(", " * (number > 0) + json.dumps(batch)[1:-1], nl=False)
+    click.echo("]")
+
+
+def _batches(values: Iterable[_Value]) -> Iterator[list[_Value]]:
+    remaining = iter(values)
+    while batch := list(islice(remaining, 1000)):
+        yield batch
 
 
 def tell(message: str) -> None:

@@ -6,17 +6,13 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
+from flashcards.formats.media import media_kind
 from flashcards.text import printable
 from flashcards.tui.rendering import styles
 from flashcards.tui.rendering.focus import FENCE, unfenced
 from flashcards.tui.rendering.runs import Run, runs_of
 from flashcards.tui.rendering.source import GLUE, Source, harmless
 
-_MEDIA_BY_ENDING = {
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".avif"), "image"),
-    **dict.fromkeys((".mp3", ".wav", ".ogg", ".m4a", ".flac", ".opus"), "sound"),
-    **dict.fromkeys((".mp4", ".webm", ".mov", ".mkv"), "video"),
-}
 _DEEPEST_SCRIPT = 8
 _ESCAPES = re.compile("(?:%[0-9A-Fa-f]{2})+")
 _IMAGE_SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
@@ -89,7 +85,7 @@ class _Builder:
 
     def _media(self, kind: str, address: str, caption: str = "") -> None:
         path = PurePosixPath("" if address.startswith("data:") else _decoded(address))
-        kind = _MEDIA_BY_ENDING.get(path.suffix.lower(), kind)
+        kind = media_kind(path.name) or kind
         name = address if FENCE.search(address) else path.name
         label = f"{caption} ({name})" if caption and FENCE.search(name) else caption or name
         self._write(f"[{kind}: {label}]" if label else f"[{kind}]", styles.MEDIA)

@@ -1,0 +1,44 @@
+"""`flashcards cards`."""
+
+from pathlib import Path
+
+import click
+
+from flashcards.cli.card_output import card_json, card_line
+from flashcards.cli.options import deck_option, json_option, path_argument, search_option
+from flashcards.cli.output import print_json_array, print_lines, tell
+from flashcards.cli.progress import opened
+from flashcards.collection import Selection
+from flashcards.text import counted
+
+
+@click.command()
+@path_argument
+@deck_option
+@search_option
+@click.option("--today", is_flag=True, help="Only today's queue, in the order of study.")
+@json_option
+def command(path: Path | None, deck: str, search: str, today: bool, as_json: bool) -> None:
+    """List cards, in file order.
+
+    \b
+    Example:
+      flashcards cards ~/notes --search 'recall -is:suspended'
+    """
+    selection = Selection(deck, search)
+    with opened(path) as collection:
+        collection.require_deck(deck)
+        if today:
+            from flashcards.collection.agenda import Agenda
+
+            rows = Agenda(collection, selection).rows()
+        else:
+            rows = collection.rows(selection)
+    if as_json:
+        print_json_array(map(card_json, collection.cards_at(rows)))
+    elif rows:
+        print_lines(map(card_line, collection.cards_at(rows)))
+    else:
+        tell("No cards.")
+    if errors := collection.error_count():
+        tell(f"Some cards are missing: `flashcards check` explains {counted(errors, 'error')}.")

@@ -1,0 +1,58 @@
+"""`flashcards check`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from flashcards.cli.options import json_option, path_argument
+from flashcards.cli.output import print_json, print_lines, print_text
+from flashcards.cli.progress import opened
+from flashcards.collection import Collection
+from flashcards.collection.findings import dismiss, findings
+from flashcards.problems import FlashcardsError
+from flashcards.text import counted
+
+
+@click.command()
+@path_argument
+@click.option(
+    "--dismiss",
+    "places",
+    multiple=True,
+    metavar="FILE:LINE",
+    help="Silence a formula warning for good.",
+)
+@json_option
+def command(path: Path | None, places: tuple[str, ...], as_json: bool) -> None:
+    """Say what was read, passed over or wrong. Exits with 1 if there is an error.
+
+    \b
+    Example:
+      flashcards check ~/notes
+    """
+    with opened(path, despite_settings=True) as collection:
+        for place in places:
+            _dismiss(collection, place)
+        problems = [finding.problem for finding in findings(collection)]
+    severities = Counter(problem.severity for problem in problems)
+    if as_json:
+        print_json({"cards": collection.count(), "problems": [each._asdict() for each in problems]})
+    else:
+        print_lines(map(str, problems))
+        tally = ", ".join(counted(count, kind) for kind, count in severities.items())
+        print_text(f"{counted(collection.count(), 'card')}, {tally or 'no problems'}.")
+    if severities["error"]:
+        raise click.exceptions.Exit(1)
+
+
+def _dismiss(collection: Collection, place: str) -> None:
+    there = [
+        finding
+        for finding in findings(collection)
+        if finding.dismissal and f"{finding.problem.path}:{finding.problem.line}" == place
+    ]
+    if not there:
+        raise FlashcardsError(f"there is no formula warning at {place}. Give it as `check` does.")
+    for finding in there:
+        dismiss(collection, finding)

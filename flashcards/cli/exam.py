@@ -1,0 +1,79 @@
+"""`flashcards exam`."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from flashcards.cli.options import deck_option, json_option, path_argument
+from flashcards.cli.output import print_json, print_text
+from flashcards.cli.progress import opened
+from flashcards.collection import Collection, plans
+from flashcards.problems import FlashcardsError
+from flashcards.scheduling.day import date_in_words
+from flashcards.scheduling.typed_date import read_date
+from flashcards.text import counted
+
+
+@click.command()
+@click.argument("date", required=False)
+@path_argument
+@deck_option
+@click.option("--clear", is_flag=True, help="Drop the plan and go back to ordinary scheduling.")
+@json_option
+def command(date: str | None, path: Path | None, deck: str, clear: bool, as_json: bool) -> None:
+    """Plan toward an exam, so that every card is fresh on the day. With no DATE, list the plans.
+
+    \b
+    Examples:
+      flashcards exam "1 Feb" ~/notes --deck statistics
+      flashcards exam "in 3 weeks"
+      flashcards exam --clear ~/notes
+    """
+    if date and not path and (clear or _is_path(date)):
+        path, date = Path(date), None
+    with opened(path) as collection:
+        if date and not clear:
+            exams = [plans.plan_exam(collection, read_date(date, collection.today), deck)]
+        else:
+            exams = plans.exams_within(collection, deck)
+        if clear:
+            plans.clear_exams(collection, exams)
+    if as_json:
+        print_json({"plans": [] if clear else [_as_json(collection, exam) for exam in exams]})
+    elif not exams:
+        print_text("There is no exam plan.")
+    for exam in () if as_json else exams:
+        print_text(
+            f"The plan for {exam.subject} is cleared." if clear else _in_words(collection, exam)
+        )
+
+
+def _is_path(argument: str) -> bool:
+    """A folder called `friday` or `2027-02-01` is still a date."""
+    path = Path(argument)
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
+        return False
+    try:
+        read_date(argument, datetime.now(UTC).date())
+    except FlashcardsError:
+        return True
+    return False
+
+
+def _in_words(collection: Collection, exam: plans.Exam) -> str:
+    today = collection.today
+    share = counted(len(plans.share(collection, exam, today)), "card")
+    return (
+        f"Exam on {exam.subject}: {date_in_words(exam.plan.exam_on, today)}. {share} to go today."
+    )
+
+
+def _as_json(collection: Collection, exam: plans.Exam) -> dict[str, object]:
+    return {
+        "date": exam.plan.exam_on.isoformat(),
+        "deck": exam.deck or None,
+        "days_left": (exam.plan.exam_on - collection.today).days,
+        "today": len(plans.share(collection, exam, collection.today)),
+    }

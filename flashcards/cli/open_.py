@@ -1,0 +1,28 @@
+"""`flashcards [PATH]`."""
+
+from pathlib import Path
+
+import click
+
+from flashcards.cli.options import path_argument
+from flashcards.cli.output import require_terminal
+from flashcards.cli.progress import opened
+
+
+@click.command()
+@path_argument
+def command(path: Path | None) -> None:
+    """Open the deck list. The word `open` may be left out.
+
+    With no PATH, this opens the collection that you are in, or else your library.
+
+    \b
+    Example:
+      flashcards ~/notes
+    """
+    with opened(path) as collection:
+        require_terminal(instead="flashcards cards")
+    from flashcards.tui.app import run_app
+    from flashcards.tui.screens.decks import DeckScreen
+
+    run_app(lambda: DeckScreen(collection), collection)

@@ -1,0 +1,31 @@
+"""`flashcards separate`."""
+
+from pathlib import Path
+
+import click
+
+from flashcards.cli.card_output import card_json
+from flashcards.cli.options import json_option, path_argument
+from flashcards.cli.output import print_json, print_text
+from flashcards.cli.progress import opened
+from flashcards.collection.joining import separate
+from flashcards.text import counted
+
+
+@click.command()
+@click.argument("card_id", metavar="ID")
+@path_argument
+@json_option
+def command(card_id: str, path: Path | None, as_json: bool) -> None:
+    """Say that a card is not an edit of the one that it resembles, or was taken for.
+
+    \b
+    Example:
+      flashcards separate 5d41402abc4b2a76 ~/notes
+    """
+    with opened(path) as collection:
+        card = separate(collection, card_id)
+    if as_json:
+        print_json(card_json(card))
+    else:
+        print_text(f"Separated. The card is now {card.id}, with {counted(card.reviews, 'review')}.")

@@ -1,0 +1,181 @@
+"""Today's work: due cards, then new ones, within the daily limits and any exam plan."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from flashcards.cards import deck_and_parents
+from flashcards.collection import plans
+from flashcards.collection.core import ALL, Collection, Selection
+from flashcards.scheduling.limits import Allowance, Limit
+from flashcards.storage import queues
+from flashcards.storage.index import AMONG, listed
+from flashcards.storage.queues import Waiting
+from flashcards.storage.search import EVERYTHING, Where
+from flashcards.text import natural_order
+
+_IS_NEW = Where("due = 0")
+
+
+class Workload(NamedTuple):
+    due: int = 0  # with the cards to be repeated today
+    new: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.due + self.new
+
+
+class Deck(NamedTuple):
+    name: str
+    cards: int
+    today: Workload  # what studying this deck, with those inside it, would offer
+
+
+class Agenda:
+    """What is waiting among some cards, as things stand when it is made."""
+
+    def __init__(
+        self, collection: Collection, selection: Selection = ALL, day: date | None = None
+    ) -> None:
+        self._collection = collection
+        self._index = collection.index
+        self._selection = selection
+        self._today = day or collection.today
+        self._waiting = Waiting(self._index, self._today)
+        self._selected = collection.where(selection)
+        self._exams = plans.running_exams(collection, self._today)
+        self._unplanned = EVERYTHING
+        for exam in self._exams:
+            self._unplanned &= ~exam.covers
+        self._due = self._waiting.due & self._selected & self._unplanned
+        self._new = self._waiting.new & self._selected & self._unplanned
+        self._repeats = self._waiting.to_repeat & self._selected
+
+    def first_sights(self) -> Iterator[int]:
+        """The rows of the cards not yet graded today, in the order to study them."""
+        due = _within(self._review_allowance, self._waiting.most_at_risk_first(self._due))
+        yield from chain(self._planned_rows, due)
+        yield from self._new_rows
+
+    def repeats(self) -> list[int]:
+        return [row for row, _ in self._waiting.in_order_of_grading(self._repeats)]
+
+    def rows(self) -> list[int]:
+        return [*self.first_sights(), *self.repeats()]
+
+    def workload(self) -> Workload:
+        index = self._index
+        if self._collection.settings.review_limit.is_set:
+            due = _granted(self._review_allowance, queues.count_by_deck(index, self._due))
+        else:
+            due = queues.count(index, self._due)
+        planned_new = queues.count(index, self._planned & _IS_NEW)
+        due += len(self._planned_rows) - planned_new + queues.count(index, self._repeats)
+        return Workload(due, len(self._new_rows) + planned_new)
+
+    def decks(self) -> list[Deck]:
+        """Every deck in the order of a tree, after one without a name that stands for them all."""
+
+        def by_level(where: Where) -> Mapping[str, Counter[str]]:
+            return _by_level(queues.count_by_deck(self._index, where))
+
+        cards, due, new = by_level(self._selected), by_level(self._due), by_level(self._new)
+        repeats = by_level(self._repeats)
+        planned_due, planned_new = (
+            by_level(self._planned & ~_IS_NEW),
+            by_level(self._planned & _IS_NEW),
+        )
+        decks = []
+        for name in sorted(cards, key=natural_order):
+            due_count = _granted(self._review_allowance, due[name])
+            due_count += planned_due[name].total() + repeats[name].total()
+            new_count = _granted(self._new_allowance, new[name]) + planned_new[name].total()
+            decks.append(Deck(name, cards[name].total(), Workload(due_count, new_count)))
+        return decks
+
+    def held_back_by_limits(self) -> int:
+        """How many more cards there would be today with no daily limit."""
+        due = queues.count_by_deck(self._index, self._due)
+        over = due.total() - _granted(self._review_allowance, due)
+        return over + queues.count(self._index, self._new) - len(self._new_rows)
+
+    def next_study_day(self) -> tuple[date, Workload] | None:
+        """When cards next come up, and how many."""
+        tomorrow = self._today + timedelta(1)
+        for day in (tomorrow, queues.earliest_due(self._index, self._selected, after=tomorrow)):
+            if (
+                day
+                and (workload := Agenda(self._collection, self._selection, day).workload()).total
+            ):
+                return day, workload
+        return None
+
+    @cached_property
+    def _planned_rows(self) -> list[int]:
+        rows = [
+            row for exam in self._exams for row in plans.share(self._collection, exam, self._today)
+        ]
+        if not rows or self._selected == EVERYTHING:
+            return rows
+        selected = set(queues.rows(self._index, _among(rows) & self._selected))
+        return [row for row in rows if row in selected]
+
+    @property
+    def _planned(self) -> Where:
+        return _among(self._planned_rows)
+
+    @cached_property
+    def _new_rows(self) -> list[int]:
+        return list(_within(self._new_allowance, self._waiting.in_file_order(self._new)))
+
+    @cached_property
+    def _new_allowance(self) -> Allowance:
+        return self._allowance(self._collection.settings.new_limit, self._waiting.introduced)
+
+    @cached_property
+    def _review_allowance(self) -> Allowance:
+        return self._allowance(self._collection.settings.review_limit, self._waiting.reviewed)
+
+    def _allowance(self, limit: Limit, counted: Where) -> Allowance:
+        """Limits belong to the collection, however little of it was opened."""
+        used = queues.count_by_deck(self._index, counted & self._unplanned) if limit.is_set else {}
+        extras = "SELECT total(count) FROM extras WHERE day = ?"
+        extra = int(self._index.value(extras, self._today.toordinal()))
+        allowance = Allowance(limit, extra)
+        for names, count in used.items():
+            allowance.spend(_own_deck(names), count)
+        return allowance
+
+
+def _among(rows: list[int]) -> Where:
+    return Where(f"row {AMONG}", (listed(rows),))
+
+
+def _own_deck(names: str) -> str:
+    return names.partition("\n")[0]
+
+
+def _within(allowance: Allowance, waiting: Iterator[tuple[int, str]]) -> Iterator[int]:
+    left = allowance.copy()
+    while not left.is_spent and (card := next(waiting, None)):
+        row, names = card
+        if left.take(_own_deck(names)):
+            yield row
+
+
+def _granted(allowance: Allowance, counts: Mapping[str, int]) -> int:
+    left = allowance.copy()
+    return sum(left.take(_own_deck(names), count) for names, count in counts.items())
+
+
+def _by_level(counts: Mapping[str, int]) -> Mapping[str, Counter[str]]:
+    """The counts that fall under each deck and each parent of one."""
+    levels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for names, count in counts.items():
+        for level in {"", *chain.from_iterable(map(deck_and_parents, names.split("\n")))}:
+            levels[level][names] = count
+    return levels

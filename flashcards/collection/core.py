@@ -1,0 +1,225 @@
+"""Reading a collection: its cards, its settings and what day it is there."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dateutil import tz
+
+from flashcards.cards import Card, Review, deck_and_parents
+from flashcards.formats.kinds import YAML_ENDINGS
+from flashcards.problems import FlashcardsError, Problem
+from flashcards.scheduling.day import study_day
+from flashcards.settings import Settings, read_settings
+from flashcards.storage import arrivals, queues, search
+from flashcards.storage.changes import Progress, silently
+from flashcards.storage.location import JOURNAL_FOLDER, OWN_FOLDER, Location, stand_in_for
+from flashcards.storage.queues import Order
+from flashcards.storage.rows import load_cards, row_of
+from flashcards.storage.schema import IN_FILE
+from flashcards.storage.search import Where
+from flashcards.storage.store import Store
+
+if TYPE_CHECKING:
+    from flashcards.formulas.macros import Macros
+
+__all__ = ["Collection", "Order", "Selection"]
+
+SETTINGS_FILE = f"{OWN_FOLDER}/config.toml"
+MACROS_FILE = "macros.tex"
+
+
+class Selection(NamedTuple):
+    """Some of the cards under the path that was opened. By default, all of them."""
+
+    deck: str = ""
+    search: str = ""
+
+
+ALL = Selection()
+
+
+class Collection:
+    """Use it from one thread; `reopen` gives another thread its own."""
+
+    def __init__(
+        self, location: Location, clock: Callable[[], datetime], progress: Progress
+    ) -> None:
+        self.location = location
+        self.now = clock
+        self.store = Store(location, progress)
+        self.index = self.store.index
+        self.scope = location.name_of(location.opened)
+        self._prefix = f"{location.name_of(location.folder)}/".lstrip("/")
+        self._index_version = None
+        self.settings = Settings()
+        self.settings_problems: list[Problem] = []
+        self._read_settings()
+
+    def reopen(self, progress: Progress = silently) -> "Collection":
+        twin = Collection(self.location, self.now, progress)
+        twin.refresh()
+        return twin
+
+    def close(self) -> None:
+        self.index.close()
+
+    def refresh(self) -> None:
+        """Take in whatever has changed on the disk."""
+        self._read_settings()
+        vars(self).pop("macros_and_problems", None)
+        cards_changed = self.store.sync()
+        arrivals.adopt_arrivals(self.store, cards_changed=cards_changed)
+        arrivals.register(self.store)
+        self.was_changed_elsewhere()
+
+    def was_changed_elsewhere(self) -> bool:
+        """Whether another process or thread has written to the index since this was last asked."""
+        before, self._index_version = self._index_version, self.index.value("PRAGMA data_version")
+        return bool(before != self._index_version)
+
+    @property
+    def folder(self) -> Path:
+        """The folder that cards' and problems' paths are relative to."""
+        return self.location.folder
+
+    @property
+    def today(self) -> date:
+        zone = self.settings.zone or tz.tzlocal()
+        return study_day(self.now(), zone, self.settings.day_starts_at_hour)
+
+    @property
+    def history_kept_elsewhere(self) -> Path | None:
+        """Where the history goes, if it cannot go beside the notes."""
+        root = self.location.top / self.store.survey.root_of(self._prefix)
+        nearest = next(
+            filter(os.path.exists, (root / JOURNAL_FOLDER, root / OWN_FOLDER, root)), root
+        )
+        is_writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+        return None if is_writable else stand_in_for(root)
+
+    @property
+    def macros(self) -> "Macros":
+        return self.macros_and_problems[0]
+
+    @cached_property
+    def macros_and_problems(self) -> tuple["Macros", list[Problem]]:
+        for path, data in self._nearest(MACROS_FILE):
+            from flashcards.formulas.macros import read_macros
+
+            return read_macros(data.decode("utf-8-sig", errors="replace"), path)
+        return {}, []
+
+    def where(self, selection: Selection = ALL) -> Where:
+        """Raises FlashcardsError if the query is malformed."""
+        query = search.matching(selection.search, self.today, self.settings.leech_lapses)
+        return search.under_path(self.scope) & search.in_deck(selection.deck) & query
+
+    def count(self, selection: Selection = ALL) -> int:
+        return queues.count(self.index, self.where(selection))
+
+    def rows(
+        self, selection: Selection = ALL, order: Order = Order.FILE, limit: int = -1
+    ) -> list[int]:
+        """Cheap handles on cards, for `cards_at`. They hold until the collection changes."""
+        return queues.rows(self.index, self.where(selection), order, limit)
+
+    def cards_at(self, rows: Sequence[int]) -> Iterator[Card]:
+        for _, card in load_cards(self.index, rows):
+            yield card._replace(path=self.relative(card.path)) if self._prefix else card
+
+    def cards(self, selection: Selection = ALL, order: Order = Order.FILE) -> Iterator[Card]:
+        return self.cards_at(self.rows(selection, order))
+
+    def find_row(self, card_id: str) -> int | None:
+        return row_of(self.index, card_id)
+
+    def find(self, card_id: str) -> Card | None:
+        row = self.find_row(card_id)
+        return next(self.cards_at([row]), None) if row else None
+
+    def card(self, card_id: str) -> Card:
+        return next(self.cards_at([self.row(card_id)]))
+
+    def row(self, card_id: str) -> int:
+        row = self.find_row(card_id.encode(errors="replace").decode().lower())
+        if not (row and queues.count(self.index, Where("row = ?", (row,)) & self.where())):
+            raise FlashcardsError(
+                f"no card in {self.location.opened} has the id {card_id}. Its note may have "
+                "changed or gone; `flashcards cards` lists the ids."
+            )
+        return row
+
+    def reviews(self, card: Card) -> list[Review]:
+        """Every grade that the card was given, oldest first."""
+        from flashcards.storage.recorder import stored_history
+
+        row = self.find_row(card.id) if card.reviews else None
+        histories = self.index.column("SELECT id FROM histories WHERE card = ?", row)
+        pasts = (stored_history(self.store, name).reviews.values() for name in histories)
+        return sorted(review for past in pasts for review in past)
+
+    def error_count(self) -> int:
+        """How many errors keep cards or files out; cheap, unlike the full list of findings."""
+        within = search.files_under(self.scope)
+        errors = "problems JOIN files ON files.id = file WHERE severity = 'error'"
+        return int(
+            self.index.value(f"SELECT count(*) FROM {errors} AND {within.sql}", *within.parameters)
+        )
+
+    def is_leech(self, card: Card) -> bool:
+        return bool(card.schedule and card.schedule.lapses >= self.settings.leech_lapses)
+
+    def deck_names(self) -> list[str]:
+        combinations = queues.count_by_deck(self.index, self.where())
+        decks = {deck for names in combinations for deck in names.split("\n")}
+        return sorted({name for deck in decks for name in deck_and_parents(deck)})
+
+    def require_deck(self, deck: str) -> None:
+        if deck and not self.count(Selection(deck)):
+            from difflib import get_close_matches
+
+            nearest = get_close_matches(deck, self.deck_names(), n=5, cutoff=0)
+            others = f" The nearest are: {', '.join(nearest)}." if nearest else ""
+            raise FlashcardsError(f'there is no deck called "{deck}" here.{others}')
+
+    def formula_cards(self, deck: str = "") -> Iterator[Card]:
+        """The cards whose answer may hold a formula."""
+        signs = " OR ".join(f"instr(back, '{sign}')" for sign in ("$", "\\", "/", "=", "^"))
+        with_signs = Where(f"entry IN (SELECT id FROM entries WHERE {signs})")
+        return self.cards_at(queues.rows(self.index, self.where(Selection(deck)) & with_signs))
+
+    def deckless_yaml(self) -> Iterator[tuple[str, str]]:
+        """The path and text of each YAML file that holds no cards, where examples may be."""
+        has_cards = f"SELECT 1 FROM cards WHERE {IN_FILE}"
+        for name in self.index.column(f"SELECT path FROM files WHERE NOT EXISTS ({has_cards})"):
+            if name.lower().endswith(YAML_ENDINGS):
+                with suppress(OSError, UnicodeDecodeError):  # already reported as a problem
+                    yield self.relative(name), (self.location.top / name).read_text("utf-8-sig")
+
+    def relative(self, name: str) -> str:
+        """From the index's name for a file to the user's."""
+        if name.startswith(self._prefix):
+            return name.removeprefix(self._prefix)
+        return Path(os.path.relpath(self.location.top / name, self.folder)).as_posix()
+
+    def _read_settings(self) -> None:
+        settings: Settings = Settings()
+        self.settings_problems = []
+        for path, data in self._nearest(SETTINGS_FILE):
+            settings, self.settings_problems = read_settings(data, path)
+        if not self.settings_problems:
+            self.settings = settings
+
+    def _nearest(self, name: str) -> list[tuple[str, bytes]]:
+        """The nearest file of this name at or above the opened folder, if there is one."""
+        for folder in (self.folder, *self.folder.parents):
+            if folder.is_relative_to(self.location.top):
+                with suppress(OSError):
+                    data = (folder / name).read_bytes()
+                    return [(self.relative(self.location.name_of(folder / name)), data)]
+        return []

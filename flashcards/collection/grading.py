@@ -1,0 +1,78 @@
+"""Grading a card."""
+
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from flashcards.cards import Card, Grade, ReviewKind, Schedule
+from flashcards.collection.core import Collection
+
+if TYPE_CHECKING:
+    from flashcards.storage.recorder import Receipt
+
+# Past this the learner has left the desk, and the time would say nothing about the card.
+LONGEST_LOOK = timedelta(minutes=2)
+
+
+class Outcomes(NamedTuple):
+    """What each grade would do. Buttons show these and the journal saves them."""
+
+    kind: ReviewKind
+    schedules: dict[Grade, Schedule | None]
+
+
+def outcomes(collection: Collection, card: Card, *, cram: bool = False) -> Outcomes:
+    if cram or _was_graded_today(collection, card):
+        kind = ReviewKind.CRAM if cram else ReviewKind.REPEAT
+        return Outcomes(kind, dict.fromkeys(Grade, card.schedule))
+    scheduler, today = collection.settings.scheduler(), collection.today
+    schedules = {grade: scheduler.review(card.schedule, grade, today) for grade in Grade}
+    return Outcomes(ReviewKind.SCHEDULED, dict(schedules))
+
+
+def grade_card(
+    collection: Collection,
+    card_id: str,
+    grade: Grade,
+    *,
+    took: timedelta = timedelta(),
+    cram: bool = False,
+) -> "Receipt":
+    """The grade is on the disk when this returns. Raises FlashcardsError if it is not."""
+    from flashcards.collection.recording import recording
+    from flashcards.storage.events import Reviewed
+    from flashcards.storage.recorder import scheduled
+
+    row = collection.row(card_id)
+    [card] = collection.cards_at([row])
+    kind, schedules = outcomes(collection, card, cram=cram)
+    with recording(collection) as recorder:
+        return recorder.add_for_card(
+            *(Reviewed, card.id, row),
+            grade=grade,
+            duration_ms=max(timedelta(), min(took, LONGEST_LOOK)) // timedelta(milliseconds=1),
+            day=collection.today,
+            kind=kind,
+            scheduler=collection.settings.scheduler_name,
+            schedule=scheduled(schedules[grade]),
+            new=card.schedule is None,
+            overrides=review_dated_ahead(card, collection.today),
+        )
+
+
+def review_dated_ahead(card: Card, today: date) -> date | None:
+    """A note's schedule may imply a review in the future. What is recorded now still beats it."""
+    reviewed_on = card.schedule.reviewed_on if card.schedule else today
+    return reviewed_on if reviewed_on > today else None
+
+
+def _was_graded_today(collection: Collection, card: Card) -> bool:
+    today = collection.today
+    if not card.schedule or card.schedule.due <= today:
+        return False
+    for graded_on, at in collection.index.read(
+        "SELECT graded_on, changed_at FROM histories WHERE id = ?", card.id
+    ):
+        # Tomorrow's date on a moment in the past is a flight west, not a clock that runs behind.
+        flew_west = graded_on == today.toordinal() + 1 and at <= collection.now().timestamp()
+        return bool(graded_on == today.toordinal() or flew_west)
+    return False

@@ -1,0 +1,45 @@
+"""The user's last word on whether a card and a history belong together."""
+
+from flashcards.cards import Card
+from flashcards.collection.core import Collection
+from flashcards.collection.recording import recording
+from flashcards.problems import FlashcardsError
+from flashcards.storage.events import Separated
+from flashcards.storage.recorder import stored_history
+
+
+def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
+    """Give a card a waiting history: the one that it resembles, or that of a former id."""
+    row = collection.row(card_id)
+    if old_id:
+        waiting = "SELECT id FROM histories WHERE id = ? AND card IS NULL"
+        histories = collection.index.column(waiting, old_id)
+    else:
+        histories = collection.index.column(
+            """SELECT history FROM doubts JOIN histories ON id = history
+            WHERE doubts.card = ? ORDER BY reviews DESC, id LIMIT 1""",
+            row,
+        )
+    if not histories:
+        subject = f"has the id {old_id}" if old_id else "resembles this card"
+        raise FlashcardsError(f"no waiting history {subject}. `flashcards check` lists the doubts.")
+    with recording(collection) as recorder:
+        recorder.note_reading(histories[0], row)
+    return next(collection.cards_at([row]))
+
+
+def separate(collection: Collection, card_id: str) -> Card:
+    """Say that a card is not the one that it resembles, or that it was taken for an edit of."""
+    index, row = collection.index, collection.row(card_id)
+    key = index.value("SELECT key FROM cards WHERE row = ?", row)
+    histories = index.column("SELECT history FROM doubts WHERE card = ?", row) or [
+        name
+        for name in index.column("SELECT id FROM histories WHERE card = ?", row)
+        if any(past.key != key for past in stored_history(collection.store, name).fingerprints)
+    ]
+    if not histories:
+        raise FlashcardsError("this card has taken no other card's history, and none waits for it.")
+    with recording(collection) as recorder:
+        for name in histories:
+            recorder.add(Separated, name, recorder.root(row), key=key)
+    return next(collection.cards_at([row]))

@@ -1,0 +1,66 @@
+"""Which folder to open."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from flashcards.collection.core import Collection
+from flashcards.places import data_folder, starter_decks
+from flashcards.problems import FlashcardsError
+from flashcards.storage.changes import Progress, silently
+from flashcards.storage.location import is_marked, locate, outermost_collection
+from flashcards.storage.staging import staged
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+def open_collection(
+    path: Path | None = None,
+    *,
+    clock: Callable[[], datetime] = _now,
+    progress: Progress = silently,
+    despite_settings: bool = False,
+    may_be_new: bool = False,
+) -> Collection:
+    """Open a folder or a file, with its index up to date.
+
+    A mistake in the settings stops the opening, unless `despite_settings`: to study with another
+    scheduler or limit than was meant would write the mistake into the history.
+    """
+    collection = Collection(
+        locate(path or _default_folder(), may_be_new=may_be_new), clock, progress
+    )
+    if collection.settings_problems and not despite_settings:
+        raise FlashcardsError("\n".join(map(str, collection.settings_problems)))
+    collection.refresh()
+    return collection
+
+
+def library_folder() -> Path:
+    return data_folder() / "library"
+
+
+def _default_folder() -> Path:
+    """The collection that the working directory is in, else the user's library."""
+    try:
+        here = Path.cwd().resolve()
+    except FileNotFoundError:
+        return _library()
+    if outermost_collection(here) is None:
+        return _library()
+    nearest = next(filter(is_marked, (here, *here.parents)))
+    # One note studied in the home folder does not make a deck of everything the user owns.
+    return _library() if nearest == Path.home().resolve() else nearest
+
+
+def _library() -> Path:
+    library = library_folder()
+    if not library.is_dir():
+        with staged(library.parent) as stage:
+            for file in filter(Path.is_file, starter_decks().rglob("*")):
+                stage.write(
+                    f"{library.name}/{file.relative_to(starter_decks())}", file.read_bytes()
+                )
+    return library

@@ -1,0 +1,36 @@
+"""The one way that events reach a collection's journal."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from flashcards.collection.core import Collection
+from flashcards.storage import arrivals
+from flashcards.storage.recorder import Receipt, Recorder
+
+
+@contextmanager
+def recording(collection: Collection) -> Iterator[Recorder]:
+    """The events added in the block are on the disk when it ends, or else it raises."""
+    recorder = Recorder(collection.store, collection.now())
+    yield recorder
+    recorder.save()
+    arrivals.register(collection.store)
+
+
+def undo(collection: Collection, receipts: Iterable[Receipt]) -> None:
+    with recording(collection) as recorder:
+        for receipt in receipts:
+            recorder.undo(receipt)
+
+
+def note_edits(collection: Collection) -> None:
+    """Record how edited cards now read, so that the next edit is measured from here."""
+    edited = collection.index.read(
+        """SELECT histories.id, row FROM histories CROSS JOIN cards ON row = card
+        WHERE is_exact = 0 AND histories.key || histories.question_hash || histories.answer_hash
+            <> cards.key || cards.question_hash || cards.answer_hash ORDER BY row"""
+    )
+    with recording(collection) as recorder:
+        for done, (history_id, row) in enumerate(edited):
+            collection.store.progress("Noting edits", done, len(edited))
+            recorder.note_reading(history_id, row)

@@ -1,0 +1,164 @@
+"""A collection's settings, from `.flashcards/config.toml`. Each one is optional."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import tzinfo
+from typing import Any, NamedTuple
+
+from dateutil import tz
+
+from flashcards.problems import Problem
+from flashcards.scheduling.limits import Limit
+from flashcards.scheduling.scheduler import Scheduler, Sm2Scheduler
+
+_NEW_PER_DAY = 20
+_Key = tuple[str, ...]
+
+
+class Settings(NamedTuple):
+    scheduler_name: str = "sm2"
+    new_limit: Limit = Limit(None, {}, _NEW_PER_DAY)
+    review_limit: Limit = Limit(None, {})
+    day_starts_at_hour: int = 4
+    zone: tzinfo | None = None  # None follows the machine, as a traveller would want
+    leech_lapses: int = 8
+    desired_retention: float = 0.9
+    fsrs_parameters: tuple[float, ...] = ()
+
+    def scheduler(self) -> Scheduler:
+        if self.scheduler_name == Sm2Scheduler.name:
+            return Sm2Scheduler()
+        from flashcards.scheduling.fsrs import FsrsScheduler
+
+        return FsrsScheduler(self.desired_retention, self.fsrs_parameters)
+
+
+def _whole_number(lowest: int, highest: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        if type(value) is not int or not lowest <= value <= highest:
+            raise ValueError(f"Use a whole number from {lowest} to {highest:,}, without quotes.")
+        return value
+
+    return read
+
+
+def _scheduler_name(value: object) -> str:
+    name = str(value).lower().replace("-", "")
+    if name not in ("sm2", "fsrs"):
+        raise ValueError('Use "sm2" or "fsrs".')
+    return name
+
+
+def _zone(value: object) -> tzinfo:
+    if not (value and isinstance(value, str) and (zone := tz.gettz(value))):
+        raise ValueError('Use the name of a time zone, such as "Europe/Oslo".')
+    return zone
+
+
+def _retention(value: object) -> float:
+    if not isinstance(value, float) or not 0.7 <= value <= 0.99:
+        raise ValueError("Use a number from 0.7 to 0.99.")
+    return value
+
+
+def _fsrs_parameters(value: object) -> tuple[float, ...]:
+    from flashcards.scheduling.fsrs import FsrsScheduler
+
+    numbers = value if isinstance(value, list) else re.findall(r"[^\s,\[\]]+", str(value))
+    try:
+        parameters = tuple(map(float, numbers))
+        FsrsScheduler(Settings().desired_retention, parameters)
+    except (ValueError, TypeError) as error:
+        raise ValueError("Paste all 21 (or 19) numbers from Anki's deck options.") from error
+    return parameters
+
+
+_daily_count = _whole_number(0, 1_000_000)
+_ANY_DECK = '"NAME"'
+_READERS: dict[_Key, Callable[[object], Any]] = {
+    ("scheduler",): _scheduler_name,
+    ("new_per_day",): _daily_count,
+    ("reviews_per_day",): _daily_count,
+    ("day_starts_at",): _whole_number(0, 23),
+    ("timezone",): _zone,
+    ("leech_lapses",): _whole_number(1, 1_000),
+    ("fsrs", "desired_retention"): _retention,
+    ("fsrs", "parameters"): _fsrs_parameters,
+    ("decks", _ANY_DECK, "new_per_day"): _daily_count,
+    ("decks", _ANY_DECK, "reviews_per_day"): _daily_count,
+}
+
+
+def read_settings(data: bytes, path: str) -> tuple[Settings, list[Problem]]:
+    import tomllib
+
+    text = data.decode("utf-8-sig", errors="replace")
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        return Settings(), [_syntax_problem(str(error), text, path)]
+
+    values: dict[_Key, Any] = {}
+    problems = []
+    for key, value in _leaves(document):
+        try:
+            values[key] = _reader_of(key)(value)
+        except ValueError as error:
+            message = f"the setting {'.'.join(key)} = {value!r} cannot be used"
+            problems.append(
+                Problem(path, _line_of(key, text), "error", "settings", message, str(error))
+            )
+    return _settings(values), problems
+
+
+def _leaves(table: Mapping[str, object], above: _Key = ()) -> Iterator[tuple[_Key, object]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*above, name))
+        else:
+            yield (*above, name), value
+
+
+def _reader_of(key: _Key) -> Callable[[object], Any]:
+    general = ("decks", _ANY_DECK, *key[2:]) if key[0] == "decks" else key
+    if general not in _READERS:
+        known = ", ".join(".".join(name) for name in _READERS)
+        raise ValueError(f"There is no such setting. The settings are {known}.")
+    return _READERS[general]
+
+
+def _settings(values: Mapping[_Key, Any]) -> Settings:
+    def limit(name: str, usual: Limit) -> Limit:
+        by_deck = {key[1].casefold(): count for key, count in values.items() if key[2:] == (name,)}
+        return usual._replace(whole=values.get((name,)), by_deck=by_deck)
+
+    usual = Settings()
+    return Settings(
+        scheduler_name=values.get(("scheduler",), usual.scheduler_name),
+        new_limit=limit("new_per_day", usual.new_limit),
+        review_limit=limit("reviews_per_day", usual.review_limit),
+        day_starts_at_hour=values.get(("day_starts_at",), usual.day_starts_at_hour),
+        zone=values.get(("timezone",)),
+        leech_lapses=values.get(("leech_lapses",), usual.leech_lapses),
+        desired_retention=values.get(("fsrs", "desired_retention"), usual.desired_retention),
+        fsrs_parameters=values.get(("fsrs", "parameters"), usual.fsrs_parameters),
+    )
+
+
+def _line_of(key: _Key, text: str) -> int:
+    """tomllib keeps no positions, so look for each part of the key in turn."""
+    position = 0
+    for part in key:
+        name = re.compile(rf"^[^#\n]*?(?<!\w)({re.escape(part)})(?!\w)", re.MULTILINE)
+        if found := name.search(text, text.rfind("\n", 0, position) + 1):
+            position = found.start(1)
+    return text.count("\n", 0, position) + 1
+
+
+def _syntax_problem(complaint: str, text: str, path: str) -> Problem:
+    lines = text.splitlines()
+    stated = re.search(r"at line (\d+)", complaint)
+    line = min(int(stated[1]), len(lines)) if stated else len(lines)
+    message = f"`{lines[line - 1].strip()}` is not valid TOML: {complaint}"
+    remedy = 'Write each setting as name = 20 or name = "text".'
+    return Problem(path, line, "error", "settings", message, remedy)

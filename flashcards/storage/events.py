@@ -1,0 +1,167 @@
+"""The lines of the journal. docs/sync-and-the-journal.md states the format."""
+
+from datetime import date, datetime
+from typing import Annotated
+
+import msgspec
+
+from flashcards.cards import Grade, Review, ReviewKind, Schedule
+
+FORMAT_VERSION = 1
+LINE_START = b'{"type":'
+
+_Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
+
+
+class Scheduled(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """A `Schedule` with its fields named, so that a journal can be read and extended."""
+
+    due: date
+    interval_days: _Count
+    reviewed_on: date
+    ease_hundredths: _Count
+    repetitions: _Count
+    lapses: _Count
+    stability_days: float | None = None
+    difficulty: float | None = None
+
+    def as_schedule(self) -> Schedule:
+        return Schedule(*msgspec.structs.astuple(self))
+
+
+class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """How a card reads and where it stands, without its text or its file's name."""
+
+    key: str
+    question: _Count
+    answer: _Count
+    path: _Count
+    heading: _Count
+    position: _Count  # among the cards of its file
+    copy: _Count = 0  # among the identical cards of its file
+    sketches: tuple[str, str] | None = None
+    # Marks of the similar cards that stood beside it, which are therefore not edits of it.
+    lookalikes: tuple[str, ...] = ()
+
+
+class Event(
+    msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag_field="type"
+):
+    v: Annotated[int, msgspec.Meta(ge=1, le=FORMAT_VERSION)]
+    id: str
+    at: Annotated[datetime, msgspec.Meta(tz=True)]
+    card: str = ""  # empty when the event is about the whole collection
+    after: str = ""  # the card's previous event
+
+
+class Reads(Event, frozen=True, tag="reads"):
+    """This card now reads like this. A history begins with one."""
+
+    fingerprint: Fingerprint
+
+
+class Separated(Event, frozen=True, tag="separate"):
+    """The card with this key is another card, however alike."""
+
+    key: str
+
+
+class Reviewed(Event, frozen=True, tag="review"):
+    grade: Grade
+    duration_ms: _Count
+    day: date
+    kind: ReviewKind
+    scheduler: str
+    schedule: Scheduled | None  # None when a new card is crammed
+    new: bool = False
+    overrides: date | None = None  # a note's schedule that claims to be from the future
+
+
+class Rescheduled(Event, frozen=True, tag="reschedule"):
+    """A due date set by hand or, with no schedule, a card forgotten."""
+
+    day: date
+    schedule: Scheduled | None
+    overrides: date | None = None
+
+
+class Imported(Event, frozen=True, tag="import"):
+    """A card's whole past in another program. Its time is that of its last review."""
+
+    schedule: Scheduled | None
+    suspended: bool
+    reviews: tuple[Review, ...]
+
+
+class Suspended(Event, frozen=True, tag="suspend"):
+    suspended: bool
+
+
+class Buried(Event, frozen=True, tag="bury"):
+    until: date
+
+
+class Undone(Event, frozen=True, tag="undo"):
+    target: str
+
+
+class ExamPlanned(Event, frozen=True, tag="exam"):
+    scope: str
+    day: date
+    exam_on: date | None  # None clears the plan
+
+
+class LimitsRaised(Event, frozen=True, tag="more"):
+    day: date
+    count: _Count
+
+
+class Dismissed(Event, frozen=True, tag="dismiss"):
+    finding: str
+
+
+class Unknown(Event, frozen=True, tag="unknown"):
+    """A type from a later version. It changes nothing, but it keeps its place in the order."""
+
+
+class _Envelope(msgspec.Struct):
+    v: int = 0
+    type: str = ""
+
+
+class NewerFormatError(Exception):
+    """The line was written in a format that this version cannot be trusted with."""
+
+
+_KNOWN = (
+    Reads
+    | Separated
+    | Reviewed
+    | Rescheduled
+    | Imported
+    | Suspended
+    | Buried
+    | Undone
+    | ExamPlanned
+    | LimitsRaised
+    | Dismissed
+)
+_KNOWN_TAGS = {kind.__struct_config__.tag for kind in _KNOWN.__args__}
+_decode_known = msgspec.json.Decoder(_KNOWN).decode
+
+
+def decode(line: bytes) -> Event:
+    """Raises ValueError for a line that is torn or garbled."""
+    try:
+        event: Event = _decode_known(line)
+    except msgspec.ValidationError:
+        envelope = msgspec.json.decode(line, type=_Envelope)
+        if envelope.v > FORMAT_VERSION:
+            raise NewerFormatError(envelope.v) from None
+        if envelope.type in _KNOWN_TAGS:
+            raise
+        return msgspec.convert(msgspec.json.decode(line) | {"type": "unknown"}, Unknown)
+    return event
+
+
+encode_lines = msgspec.json.Encoder().encode_lines

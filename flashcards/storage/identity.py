@@ -1,0 +1,51 @@
+"""The hashes by which a card is recognised. The journal stores them, so they can never change."""
+
+import re
+import string
+import unicodedata
+from hashlib import blake2b
+from zlib import crc32
+
+from flashcards.cards import Entry
+
+# A cloze is known by the text near its blank, so that a long passage costs each card the same.
+_CONTEXT_CHARACTERS = 200
+_LINK_TARGETS_AND_TAGS = re.compile(r"\]\([^()\n]*\)|</?(?:b|i|u|em|strong|mark|br|code) ?/?>")
+_FORMATTING = f"{string.whitespace}*_`~=$[]#?.!,:;'\"".encode()
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def recognised_sides(entry: Entry, sibling: int) -> tuple[str, str]:
+    """The two texts that a card is known by. Marking other words as clozes changes neither."""
+    if not entry.clozes:
+        return entry.sides(sibling)
+    blanks = entry.clozes[sibling]
+    start, end = next((blank for blank in blanks if blank.asked), blanks[0])[:2]
+    before = entry.front[max(0, start - _CONTEXT_CHARACTERS) : start]
+    after = entry.front[end : end + _CONTEXT_CHARACTERS]
+    hidden = " ".join(entry.front[blank.start : blank.end] for blank in blanks if blank.asked)
+    return f"{before}…{after}", hidden
+
+
+def card_key(entry: Entry, sibling: int, sides: tuple[str, str]) -> str:
+    """A card's first id: from its YAML id if it has one, else from its text."""
+    return digest(entry.deck, entry.label, str(sibling)) if entry.label else digest(*sides)
+
+
+def card_keys(entry: Entry) -> list[str]:
+    siblings = range(entry.card_count)
+    return [card_key(entry, sibling, recognised_sides(entry, sibling)) for sibling in siblings]
+
+
+def without_markup(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return _LINK_TARGETS_AND_TAGS.sub("", text) if "](" in text or "<" in text else text
+
+
+def side_hash(text: str) -> int:
+    """The same for two texts that differ only in case, spacing, punctuation or formatting."""
+    return crc32(without_markup(text).lower().encode(errors="replace").translate(None, _FORMATTING))

@@ -1,0 +1,148 @@
+"""Giving each card its history and its id again, after notes or the journal have changed.
+
+The outcome depends only on the notes and the journal, never on the order in which they arrived.
+"""
+
+from collections import defaultdict
+from itertools import groupby
+
+from flashcards.storage.changes import Changes
+from flashcards.storage.identity import digest
+from flashcards.storage.index import AMONG, Index, listed
+from flashcards.storage.schema import POSITION_BITS, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
+from flashcards.storage.survey import Survey
+
+_HAS_HISTORY = "EXISTS (SELECT 1 FROM histories WHERE card = row)"
+_LATEST_HISTORY = "FROM histories WHERE card = row ORDER BY changed_at DESC, histories.id LIMIT 1"
+
+
+def relink(index: Index, survey: Survey, changes: Changes) -> None:
+    keys = listed(changes.keys)
+    if index.value("SELECT EXISTS (SELECT 1 FROM histories)"):
+        had_inexact = _involves_inexact(index, keys)
+        _link_exact(index, survey, keys, changes)
+        if changes.cards_changed or had_inexact or _involves_inexact(index, keys):
+            _link_edited(index, survey, changes)
+    if changes.rows:
+        _copy_progress(index, listed(changes.rows))
+    _name_cards_without_history(index, changes)
+
+
+def _involves_inexact(index: Index, keys: str) -> bool:
+    """Whether a change could alter how the histories without an exact card are matched."""
+    return bool(
+        index.value(
+            f"""SELECT EXISTS (SELECT 1 FROM histories WHERE is_exact = 0) AND (
+                EXISTS (SELECT 1 FROM histories WHERE key {AMONG} AND +is_exact = 0)
+                OR EXISTS (SELECT 1 FROM cards WHERE key {AMONG} AND (
+                    EXISTS (SELECT 1 FROM doubts WHERE card = row)
+                    OR EXISTS (SELECT 1 FROM histories WHERE card = row AND +is_exact = 0))))""",
+            *(keys, keys),
+        )
+    )
+
+
+def _link_exact(index: Index, survey: Survey, keys: str, changes: Changes) -> None:
+    known_by = "key, question_hash, answer_hash"
+    histories = index.read(
+        f"SELECT id, card, is_exact, {known_by} FROM histories WHERE key {AMONG}", keys
+    )
+    ids_by_text, rows_by_text = defaultdict(list), defaultdict(list)
+    for name, _, _, *text in histories:
+        ids_by_text[tuple(text)].append(name)
+    claimed_keys = listed({text[0] for text in ids_by_text})
+    for row, *text in index.read(
+        f"SELECT row, {known_by} FROM cards WHERE key {AMONG}", claimed_keys
+    ):
+        rows_by_text[tuple(text)].append(row)
+
+    matched: dict[str, int] = {}
+    for reading, ids in ids_by_text.items():
+        rows = rows_by_text.get(reading, [])
+        if len(ids) == len(rows) == 1:
+            matched[ids[0]] = rows[0]
+        elif rows:
+            from flashcards.storage.matching import match_copies
+
+            matched |= match_copies(index, survey, ids, rows)
+
+    updates = []
+    for name, old_row, was_exact, *_ in histories:
+        row = matched.get(name)
+        if (row, row is not None) != (old_row, was_exact):
+            updates.append((row, int(row is not None), name))
+        changes.rows.update(filter(None, (row, old_row)))
+    index.write_many("UPDATE histories SET card = ?, is_exact = ? WHERE id = ?", updates)
+
+
+def _link_edited(index: Index, survey: Survey, changes: Changes) -> None:
+    index.write("DELETE FROM doubts")
+    changes.rows.update(index.column("SELECT card FROM histories WHERE is_exact = 0 AND +card > 0"))
+    index.write("UPDATE histories SET card = NULL WHERE is_exact = 0 AND +card > 0")
+    worth_keeping = "changed_at IS NOT NULL AND key <> ''"
+    if ids := index.column(f"SELECT id FROM histories WHERE is_exact = 0 AND {worth_keeping}"):
+        from flashcards.storage.matching import match_edits
+
+        followed, doubts = match_edits(index, survey, ids)
+        index.write_many("UPDATE histories SET card = ?2 WHERE id = ?1", followed.items())
+        index.write_many("INSERT INTO doubts VALUES (?, ?)", doubts)
+        changes.rows.update(followed.values())
+
+
+def _copy_progress(index: Index, rows: str) -> None:
+    """Put each history's outcome on its card. Between a note and the journal, the later wins."""
+    index.write(
+        f"INSERT OR IGNORE INTO noted SELECT row, {SCHEDULE_COLUMNS} FROM cards WHERE row {AMONG}",
+        rows,
+    )
+    from_note = f"SELECT {SCHEDULE_COLUMNS} FROM noted WHERE noted.row = cards.row"
+    index.write(
+        f"""UPDATE cards SET
+            (id, {SCHEDULE_COLUMNS}, {PROGRESS_COLUMNS}) =
+                (SELECT id, {SCHEDULE_COLUMNS}, {PROGRESS_COLUMNS} {_LATEST_HISTORY}),
+            reviews = (SELECT sum(reviews) FROM histories WHERE card = row)
+        WHERE row {AMONG} AND {_HAS_HISTORY}""",
+        rows,
+    )
+    index.write(
+        f"""UPDATE cards SET ({PROGRESS_COLUMNS}, reviews) = (0, 0, 0, 0, 0)
+        WHERE row {AMONG} AND NOT {_HAS_HISTORY}""",
+        rows,
+    )
+    index.write(
+        f"""UPDATE cards SET ({SCHEDULE_COLUMNS}) = ({from_note}) WHERE row {AMONG}
+        AND (SELECT reviewed_on FROM noted WHERE noted.row = cards.row)
+            > coalesce((SELECT decided_on {_LATEST_HISTORY}), -1)""",
+        rows,
+    )
+
+
+def _name_cards_without_history(index: Index, changes: Changes) -> None:
+    """A card goes by its key, unless a history or an earlier copy has that id."""
+    keys = changes.keys | changes.histories
+    keys.update(index.column(f"SELECT key FROM cards WHERE row {AMONG}", listed(changes.rows)))
+    renamed = f"SELECT key FROM cards WHERE id {AMONG} AND id <> key"
+    keys.update(index.column(renamed, listed(changes.histories)))
+    contested = index.column(
+        f"""SELECT key FROM cards WHERE key {AMONG} GROUP BY key
+        HAVING count(*) > 1
+            OR (key IN (SELECT id FROM histories) AND NOT {_HAS_HISTORY})
+            OR (key IN (SELECT key FROM cards WHERE id <> key) AND NOT {_HAS_HISTORY})""",
+        listed(keys),
+    )
+    copies = index.read(
+        f"""SELECT key, path, row, {_HAS_HISTORY}
+        FROM cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}
+        WHERE key {AMONG} ORDER BY key, sort_key, row""",
+        listed(contested),
+    )
+    names, last_key = [], None
+    for (key, path), in_file in groupby(copies, lambda copy: copy[:2]):
+        for number, (_, _, row, has_history) in enumerate(in_file):
+            if not has_history:
+                name = key if key != last_key else digest(key, path, str(number))
+                while index.value("SELECT 1 FROM histories WHERE id = ?", name):
+                    name = digest(name, path, str(number))
+                names.append((name, row))
+            last_key = key
+    index.write_many("UPDATE cards SET id = ? WHERE row = ?", names)

@@ -1,0 +1,92 @@
+"""Which folders belong to a collection, and where its history is kept."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from flashcards.formats.kinds import DECK_ENDINGS
+from flashcards.places import cache_folder, data_folder
+from flashcards.problems import FlashcardsError
+
+OWN_FOLDER = ".flashcards"
+JOURNAL_FOLDER = f"{OWN_FOLDER}/journal"
+VAULT_FOLDER = ".obsidian"
+MARKERS = (OWN_FOLDER, VAULT_FOLDER)
+REPOSITORY = ".git"
+
+
+class Location(NamedTuple):
+    """A path that was opened, and the collection around it."""
+
+    opened: Path
+    top: Path  # the outermost folder of the collection; the index names files relative to it
+    is_file: bool = False
+    is_shallow: bool = False  # whether subfolders are left out
+
+    @property
+    def folder(self) -> Path:
+        return self.opened.parent if self.is_file else self.opened
+
+    def name_of(self, path: Path) -> str:
+        """A path as the index spells it. The top folder itself is the empty string."""
+        return "/".join(path.relative_to(self.top).parts)
+
+    @property
+    def index_file(self) -> Path:
+        name = bytes(self.top) + b"*" * self.is_shallow
+        return cache_folder() / f"index-{zlib.crc32(name):08x}{zlib.adler32(name):08x}.sqlite"
+
+
+def locate(path: Path, *, may_be_new: bool = False) -> Location:
+    opened = Path(os.path.realpath(path.expanduser()))
+    if not (may_be_new or os.path.exists(opened)):  # noqa: PTH110 (Path.exists raises in a locked folder)
+        raise FlashcardsError(
+            f"{path}: there is no such file or folder. "
+            "Check the spelling, or see `flashcards --help` for the commands."
+        )
+    is_file = not os.path.isdir(opened)  # noqa: PTH112
+    if is_file and opened.suffix.lower() not in DECK_ENDINGS:
+        raise FlashcardsError(
+            f"{path}: only {', '.join(DECK_ENDINGS)} files are studied in place. "
+            "For an Anki package or a table, use `flashcards import`."
+        )
+    if is_file and is_skipped(opened.name):
+        raise FlashcardsError(f"{path}: hidden files are not read. Take the dot off its name.")
+    folder = opened.parent if is_file else opened
+    top = outermost_collection(folder)
+    # Subfolders hold no history of this file's, and all of a home folder would take minutes.
+    is_shallow = is_file and top in (None, home())
+    return Location(opened, top or folder, is_file, is_shallow)
+
+
+def outermost_collection(folder: Path) -> Path | None:
+    """The highest marked folder from which a walk downward would reach this one."""
+    found = None
+    for above in (folder, *folder.parents):
+        if above != folder and above == home():
+            break
+        if is_marked(above):
+            found = above
+        if above == home() or is_skipped(above.name) or os.path.lexists(above / REPOSITORY):
+            break
+    return found
+
+
+def is_skipped(name: str) -> bool:
+    return name.startswith(".") or name == "node_modules"
+
+
+def stand_in_for(folder: Path) -> Path:
+    """Where a folder's own files go when it cannot be written: the same path, under our data."""
+    drive = "".join(filter(str.isalnum, folder.drive))
+    return data_folder().joinpath("read-only", drive, *folder.parts[1:])
+
+
+def is_marked(folder: Path) -> bool:
+    candidates = [folder / marker for marker in MARKERS] + [stand_in_for(folder) / OWN_FOLDER]
+    return any(map(os.path.isdir, candidates))
+
+
+def home() -> Path:
+    return Path.home().resolve()

@@ -1,0 +1,148 @@
+"""Making events: each gets an id and a time, and follows its card's previous one."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+
+from flashcards.cards import Card, Entry, Review, Schedule
+from flashcards.storage import events
+from flashcards.storage.candidates import Candidates, heading_hash, path_hash
+from flashcards.storage.events import FORMAT_VERSION, Event, Fingerprint
+from flashcards.storage.history import History, fold
+from flashcards.storage.identity import card_key, digest, recognised_sides, side_hash
+from flashcards.storage.journal_loader import decode_lines
+from flashcards.storage.store import Store
+
+
+class Receipt(NamedTuple):
+    """Enough to undo an event."""
+
+    event_id: str
+    history_id: str
+    root: str
+
+
+def scheduled(schedule: Schedule | None) -> events.Scheduled | None:
+    return events.Scheduled(*schedule) if schedule else None
+
+
+def stored_events(store: Store, history_id: str) -> list[Event]:
+    lines = store.index.value("SELECT lines FROM events WHERE history = ?", history_id)
+    return decode_lines(lines) if lines else []
+
+
+def stored_history(store: Store, history_id: str) -> History:
+    return fold(stored_events(store, history_id))
+
+
+class Recorder:
+    """Collects events, then saves them in one write."""
+
+    def __init__(self, store: Store, now: datetime) -> None:
+        self._store = store
+        self._now = now.astimezone(UTC).replace(microsecond=now.microsecond // 1000 * 1000)
+        self._candidates = Candidates(store.index, store.survey)
+        self._histories: dict[str, History] = {}
+        self._pending: defaultdict[str, list[Event]] = defaultdict(list)
+
+    def history(self, history_id: str) -> History:
+        if history_id not in self._histories:
+            self._histories[history_id] = stored_history(self._store, history_id)
+        return self._histories[history_id]
+
+    def add(
+        self, event: type[Event], history_id: str = "", root: str = "", /, **fields: Any
+    ) -> Receipt:
+        history = self.history(history_id)
+        event_id = os.urandom(8).hex()
+        envelope = {"v": FORMAT_VERSION, "id": event_id, "at": self._now, "card": history_id}
+        self._pending[root].append(event(**envelope, after=history.head, **fields))  # type: ignore[arg-type]
+        history.head = event_id
+        return Receipt(event_id, history_id, root)
+
+    def add_for_card(
+        self, event: type[Event], history_id: str, row: int, /, **fields: Any
+    ) -> Receipt:
+        self.note_reading(history_id, row)
+        return self.add(event, history_id, self.root(row), **fields)
+
+    def note_reading(self, history_id: str, row: int) -> None:
+        """Say that a history belongs to the card in a row as it now reads, if that is news."""
+        current = self._candidates.fingerprint(row)
+        known = self.history(history_id).fingerprints
+        if not known or _is_outdated(known[-1], current):
+            self.add(events.Reads, history_id, self.root(row), fingerprint=current)
+            known.append(current)
+
+    def root(self, row: int) -> str:
+        return self._candidates.root(row)
+
+    def undo(self, receipt: Receipt) -> None:
+        self.add(events.Undone, receipt.history_id, receipt.root, target=receipt.event_id)
+
+    def save(self) -> None:
+        if self._pending:
+            lines = {root: events.encode_lines(batch) for root, batch in self._pending.items()}
+            self._store.append(lines)
+            self._pending.clear()
+
+
+def _is_outdated(known: Fingerprint, current: Fingerprint) -> bool:
+    # A card shifts whenever a line is added above it, which is not worth an event.
+    unshifted = msgspec.structs.replace(
+        current, position=known.position, lookalikes=known.lookalikes
+    )
+    return unshifted != known or not set(current.lookalikes) <= set(known.lookalikes)
+
+
+class ImportedCard(NamedTuple):
+    """A card from another program, with its past, and where it is being written."""
+
+    entry: Entry
+    path: str  # relative to the top of the collection
+    sibling: int
+    schedule: Schedule | None
+    suspended: bool
+    reviews: tuple[Review, ...]
+    history_id: str = ""  # if it is here already under another id than its key
+
+
+def import_lines(store: Store, cards: Iterable[ImportedCard]) -> bytes:
+    """Journal lines for the pasts that are news. Any machine makes the same lines from a source."""
+    known = set(store.index.column("SELECT history FROM events"))
+    lines = bytearray()
+    for card in cards:
+        if card.schedule or card.suspended or card.reviews:
+            lines += events.encode_lines(_import_events(store, card, known))
+    return bytes(lines)
+
+
+def _import_events(store: Store, card: ImportedCard, known: set[str]) -> list[Event]:
+    question, answer = sides = recognised_sides(card.entry, card.sibling)
+    key = card_key(card.entry, card.sibling, sides)
+    history_id = card.history_id or key
+    earlier = stored_events(store, history_id) if history_id in known else []
+    past = scheduled(card.schedule), card.suspended, card.reviews
+    event_id = digest(history_id, msgspec.json.encode(past).decode())
+    if any(event.id == event_id for event in earlier):
+        return []
+
+    at = datetime.fromtimestamp(max(card.reviews).at_ms / 1000 if card.reviews else 0, UTC)
+    if card.schedule and not card.reviews:
+        at = datetime.combine(card.schedule.reviewed_on, datetime.min.time(), UTC)
+    # It follows only earlier imports, so that a later review made here stays the latest.
+    imports = [event for event in earlier if isinstance(event, events.Imported)]
+    after = fold(imports).head if imports else ""
+    new: list[Event] = [
+        events.Imported(*past, v=FORMAT_VERSION, id=event_id, at=at, card=history_id, after=after)
+    ]
+    if not earlier:
+        place = path_hash(store.survey, card.path), heading_hash(Card(key, "", card.entry)), 0
+        fingerprint = Fingerprint(key, side_hash(question), side_hash(answer), *place)
+        reads_id = digest(event_id, "reads")
+        new.append(events.Reads(fingerprint, v=FORMAT_VERSION, id=reads_id, at=at, card=history_id))
+    return new

@@ -1,0 +1,94 @@
+"""Cards into the rows of the index, and back."""
+
+import marshal
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from flashcards.cards import Blank, Card, Entry, Schedule
+from flashcards.storage.index import Index, Row, listed
+from flashcards.storage.schema import FOREVER, POSITION_BITS, SCHEDULE_COLUMNS
+from flashcards.text import folded
+
+_NO_SCHEDULE = (0,) * len(Schedule._fields)
+_BATCH = 2000
+_LOAD = f"""
+    SELECT row, cards.id, entry, files.path, names, front, back, details, reviews, held_until,
+        {SCHEDULE_COLUMNS}
+    FROM json_each(?) CROSS JOIN cards ON row = json_each.value
+    CROSS JOIN entries ON entries.id = entry
+    CROSS JOIN files ON files.id = row >> {POSITION_BITS}
+    CROSS JOIN decks ON decks.id = deck
+"""
+
+
+def ordinal(day: date | None) -> int:
+    return day.toordinal() if day else 0
+
+
+def schedule_columns(schedule: Schedule | None) -> Row:
+    if schedule is None:
+        return _NO_SCHEDULE
+    due, interval_days, reviewed_on, ease, repetitions, lapses, stability, difficulty = schedule
+    return (
+        *(due.toordinal(), interval_days, reviewed_on.toordinal(), ease, repetitions, lapses),
+        *(stability or 0, difficulty or 0),
+    )
+
+
+def _schedule(columns: Sequence[Any]) -> Schedule | None:
+    due, interval_days, reviewed_on, ease, repetitions, lapses, stability, difficulty = columns
+    if not due:
+        return None
+    day = date.fromordinal
+    memory = stability or None, difficulty or None
+    return Schedule(day(due), interval_days, day(reviewed_on), ease, repetitions, lapses, *memory)
+
+
+@lru_cache(maxsize=1024)
+def searched_names(names: tuple[str, ...]) -> str:
+    """Deck names or tags, each between a line break and a slash, so a search finds whole levels."""
+    return "".join(f"\n{folded(name).replace('::', '/')}/" for name in names)
+
+
+def entry_columns(entry: Entry) -> Row:
+    clozes = entry.clozes and [[(*blank,) for blank in each] for each in entry.clozes]
+    details = (entry.line, entry.headings, entry.tags, entry.both_ways, clozes, entry.label)
+    searched = f"{folded(entry.front)}\n{folded(entry.back)}"
+    return searched, searched_names(entry.tags), entry.front, entry.back, marshal.dumps(details)
+
+
+def _entry(front: str, back: str, deck_names: str, details: bytes) -> Entry:
+    line, headings, tags, both_ways, clozes, label = marshal.loads(details)
+    clozes = clozes and tuple(tuple(map(Blank._make, blanks)) for blanks in clozes)
+    deck, *other_decks = deck_names.split("\n")
+    return Entry(
+        front, back, deck, line, headings, tags, both_ways, clozes, (), label, tuple(other_decks)
+    )
+
+
+def load_cards(index: Index, rows: Sequence[int]) -> Iterator[tuple[int, Card]]:
+    """The cards in the given rows, in that order. Paths are relative to the collection's top."""
+    last_entry_id, entry = None, Entry("", "", "")
+    for start in range(0, len(rows), _BATCH):
+        for found in index.read(_LOAD, listed(rows[start : start + _BATCH])):
+            row, card_id, entry_id, path, decks, front, back, details, reviews, held = found[:10]
+            if entry_id != last_entry_id:
+                last_entry_id, entry = entry_id, _entry(front, back, decks, details)
+            schedule = _schedule(found[10:])
+            yield (
+                row,
+                Card(card_id, path, entry, row - entry_id, schedule, reviews, held == FOREVER),
+            )
+
+
+def row_of(index: Index, card_id: str) -> int | None:
+    """Where a card is. One that has taken in two histories answers to either id."""
+    row: int | None = index.value(
+        """SELECT row FROM cards WHERE key = ?1 AND id = key
+        UNION ALL SELECT row FROM cards WHERE id = ?1 AND id <> key
+        UNION ALL SELECT card FROM histories WHERE id = ?1 LIMIT 1""",
+        card_id,
+    )
+    return row

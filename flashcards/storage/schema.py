@@ -1,0 +1,87 @@
+"""The tables of the index. Days are ordinals, and 0 stands for none."""
+
+# A card's row is its file's id followed by its position, so a file is one range of rows.
+POSITION_BITS = 32
+LAST_POSITION = (1 << POSITION_BITS) - 1
+IN_FILE = (
+    f"row BETWEEN files.id << {POSITION_BITS} AND (files.id << {POSITION_BITS}) + {LAST_POSITION}"
+)
+FOREVER = 1 << 30  # the day until which a suspended card is held
+
+SCHEDULE_COLUMNS = (
+    "due, interval_days, reviewed_on, ease_hundredths, repetitions, lapses, stability, difficulty"
+)
+PROGRESS_COLUMNS = "introduced_on, graded_on, needs_repeat, held_until"
+
+
+def _numbers(columns: str) -> str:
+    return ", ".join(f"{column} NUMERIC NOT NULL DEFAULT 0" for column in columns.split(", "))
+
+
+TABLES = f"""
+CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- From the notes.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, sort_key TEXT UNIQUE,
+    stamp INTEGER, digest TEXT, audited INTEGER DEFAULT 0
+);
+CREATE TABLE problems (file INTEGER, path, line, severity, kind, message, remedy, finding);
+CREATE INDEX problems_by_file ON problems (file);
+CREATE TABLE decks (id INTEGER PRIMARY KEY, names TEXT UNIQUE, searched TEXT);
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,  -- the row of its first card
+    searched TEXT, tags TEXT, front TEXT, back TEXT, details BLOB
+);
+CREATE TABLE cards (
+    row INTEGER PRIMARY KEY, entry INTEGER, deck INTEGER,
+    siblings INTEGER,  -- the entry again, if it has several cards
+    key TEXT, id TEXT, question_hash INTEGER, answer_hash INTEGER,
+    {_numbers(SCHEDULE_COLUMNS)}, {_numbers(PROGRESS_COLUMNS)}, {_numbers("reviews")}
+);
+-- What the note says of a card's schedule, set aside before a history overwrites it.
+CREATE TABLE noted (row INTEGER PRIMARY KEY, {_numbers(SCHEDULE_COLUMNS)});
+
+-- From the journal.
+CREATE TABLE journals (
+    path TEXT PRIMARY KEY, stamp INTEGER, bytes_read INTEGER, lines_read INTEGER,
+    checksum INTEGER, is_torn INTEGER
+);
+CREATE TABLE bad_lines (path TEXT, line INTEGER);
+CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, lines BLOB);
+CREATE TABLE histories (
+    id TEXT PRIMARY KEY, key TEXT, question_hash INTEGER, answer_hash INTEGER, path_hash INTEGER,
+    card INTEGER,  -- the row that it belongs to; null while it waits
+    is_exact INTEGER DEFAULT 1,
+    changed_at REAL, decided_on INTEGER, reviews INTEGER, marks BLOB,
+    {_numbers(SCHEDULE_COLUMNS)}, {_numbers(PROGRESS_COLUMNS)}
+);
+CREATE INDEX histories_by_key ON histories (key);
+CREATE INDEX histories_by_card ON histories (card);
+CREATE INDEX inexact_histories ON histories (id) WHERE is_exact = 0;
+CREATE TABLE doubts (history TEXT, card INTEGER);
+CREATE INDEX doubts_by_card ON doubts (card);
+CREATE TABLE activity (mark INTEGER PRIMARY KEY, reviews INTEGER, duration_ms INTEGER);
+CREATE TABLE plans (scope TEXT PRIMARY KEY, starts_on INTEGER, exam_on INTEGER);
+CREATE TABLE extras (day INTEGER, count INTEGER);
+CREATE TABLE dismissals (finding TEXT);
+"""
+
+# Apart from the tables, because a large load is faster when these are built after it.
+CARD_INDEXES = {
+    "cards_by_key": "(key)",
+    "cards_by_id": "(id) WHERE id <> key",
+    "cards_by_question": "(question_hash)",
+    "cards_by_answer": "(answer_hash)",
+    "cards_by_due": "(due, held_until, siblings, deck, interval_days)",
+    "cards_by_siblings": "(siblings, due) WHERE siblings > 0",
+    "cards_by_grading": "(graded_on) WHERE graded_on > 0",
+}
+
+
+def first_row(file_id: int) -> int:
+    return file_id << POSITION_BITS
+
+
+def rows_of(file_id: int) -> tuple[int, int]:
+    return first_row(file_id), first_row(file_id) + LAST_POSITION

@@ -1,0 +1,160 @@
+"""A collection's notes and journal, and the index that is kept equal to them."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from flashcards.formats.vault import SETTINGS_FILE, Vault, read_vault
+from flashcards.problems import Problem
+from flashcards.storage import journal
+from flashcards.storage.changes import Changes, Progress, silently
+from flashcards.storage.index import Index
+from flashcards.storage.location import Location
+from flashcards.storage.staging import finish_interrupted
+from flashcards.storage.survey import UNSETTLED, Survey, stamp_of
+
+_NO_VAULT = Vault()
+
+
+class Store:
+    """The loaders and the linker are imported only once something has changed."""
+
+    survey: Survey
+
+    def __init__(self, location: Location, progress: Progress = silently) -> None:
+        self.location = location
+        self.progress = progress
+        self.index = Index(location.index_file, self._sync)
+        self._vaults: dict[str, Vault] = {}
+
+    def sync(self) -> bool:
+        """Bring the index up to date, and say whether any card came, went or changed."""
+        return self.index.attempt(self._sync)
+
+    def sync_journal(self) -> None:
+        """The part of `sync` that needs no walk over the notes."""
+        self.index.attempt(lambda: self._update(self._stale_journal(), notes_too=False))
+
+    def append(self, lines_by_root: Mapping[str, bytes]) -> None:
+        """Put events on the disk, then in the index. Raises NotSavedError if the disk refuses."""
+        unsaved = dict(lines_by_root)
+        # If the index fails part way, its rebuilding finds what was saved; the rest goes on.
+        self.index.attempt(lambda: self._append(unsaved))
+
+    def vault_of(self, name: str) -> Vault:
+        folders = [folder for folder in self._vaults if name.startswith(folder)]
+        return self._vaults[max(folders, key=len)] if folders else _NO_VAULT
+
+    def _sync(self) -> bool:
+        self.survey = Survey(self.location)
+        if self.survey.stages:
+            for stage in self.survey.stages:
+                finish_interrupted(stage)
+            self.survey = Survey(self.location)
+        self._read_vaults()
+        stale, gone = self._stale_notes()
+        return self._update(self._stale_journal(), notes_too=bool(stale or gone))
+
+    def _read_vaults(self) -> None:
+        self._vaults = {}
+        for folder in self.survey.vaults:
+            vault = Vault(folder.rstrip("/"))
+            with suppress(OSError):
+                data = (self.location.top / folder / SETTINGS_FILE).read_bytes()
+                vault, problems = read_vault(data, vault.folder)
+                self.survey.problems += problems
+            self._vaults[folder] = vault
+
+    def _stale_notes(self) -> tuple[list[str], list[str]]:
+        known: dict[str, int] = dict(self.index.read("SELECT path, stamp FROM files"))
+        notes = self.survey.notes
+        gone = [name for name in known if name not in notes]
+        if (self.index.remembered("vaults") or "{}") != repr(self._vaults):
+            return list(notes), gone
+        return [
+            name for name, stamp in notes.items() if stamp == UNSETTLED or known.get(name) != stamp
+        ], gone
+
+    def _stale_journal(self) -> bool:
+        stamps = {path: stamp for path, (_, stamp) in self.survey.journals().items()}
+        return stamps != dict(self.index.read("SELECT path, stamp FROM journals"))
+
+    def _update(self, journal_too: bool, *, notes_too: bool) -> bool:
+        if not (journal_too or notes_too):
+            return False
+        changes = Changes()
+        with self.index.transaction():
+            if notes_too:
+                self._load_notes(changes)
+            if journal_too:
+                from flashcards.storage.journal_loader import JournalLoader
+
+                JournalLoader(self.index, changes, self.progress).load(self.survey.journals())
+            self._relink(changes)
+        return changes.cards_changed
+
+    def _load_notes(self, changes: Changes) -> None:
+        from flashcards.storage.note_loader import NoteLoader
+
+        # Asked again under the lock, since another process may have just done the work.
+        stale, gone = self._stale_notes()
+        loader = NoteLoader(self.index, self.location.top, changes)
+        for name in gone:
+            loader.remove(name)
+        for done, name in enumerate(stale):
+            self.progress("Reading notes", done, len(stale))
+            loader.load(name, self.survey.notes[name], self.vault_of(name))
+        loader.finish()
+        self.index.remember("vaults", repr(self._vaults))
+
+    def _relink(self, changes: Changes) -> None:
+        if changes.keys:
+            from flashcards.storage.linking import relink
+
+            relink(self.index, self.survey, changes)
+
+    def _append(self, unsaved: dict[str, bytes]) -> None:
+        from flashcards.storage.journal_loader import JournalLoader
+
+        changes = Changes()
+        loader = JournalLoader(self.index, changes, self.progress)
+        with self.index.transaction():
+            for root, lines in list(unsaved.items()):
+                file = journal.append(lines, self.location.top / root, self._own_file(root))
+                del unsaved[root]
+                self.index.remember(f"journal of {root}", str(file))
+                loader.take_appended(str(file), root, stamp_of(file.stat()), lines)
+            loader.fold_new_lines()
+            self._relink(changes)
+
+    def _own_file(self, root: str) -> Path | None:
+        """The file to go on with: ours, not full, and exactly as we left it."""
+        for path, stamp, size in self.index.read(
+            """SELECT path, stamp, bytes_read FROM journals JOIN meta ON value = path
+            WHERE name = ? AND NOT is_torn""",
+            f"journal of {root}",
+        ):
+            with suppress(OSError):
+                status = os.stat(path)  # noqa: PTH116
+                if (stamp_of(status), status.st_size) == (
+                    stamp,
+                    size,
+                ) and size < journal.FILE_LIMIT_BYTES:
+                    return Path(path)
+        return None
+
+    def journal_problems(self) -> list[Problem]:
+        damaged = self.index.read(
+            """SELECT path, line FROM bad_lines
+            UNION ALL SELECT path, lines_read + 1 FROM journals WHERE is_torn"""
+        )
+        message = "this line of the journal is torn or garbled; every other line still counts"
+        remedy = "If a sync is under way, let it finish. Otherwise delete the line."
+        top = f"{self.location.top}{os.sep}"
+        return [
+            Problem(
+                Path(path.removeprefix(top)).as_posix(), line, "warning", "journal", message, remedy
+            )
+            for path, line in damaged
+        ]

@@ -1,0 +1,196 @@
+"""A study session: queue, reveal, grade, undo. There is no screen in it."""
+
+from collections import Counter, deque
+from contextlib import suppress
+from datetime import timedelta
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from flashcards.cards import Card, Grade
+from flashcards.collection import Collection, Order, Selection, grading
+from flashcards.collection.agenda import Agenda, Workload
+from flashcards.collection.core import ALL
+from flashcards.scheduling.scheduler import needs_repeat
+
+if TYPE_CHECKING:
+    from flashcards.storage.recorder import Receipt
+
+# A missed card comes back after this many others: too late to parrot, soon enough to matter.
+_CARDS_BEFORE_REPEAT = 10
+_PLANNED_AHEAD = 200
+
+
+class Step(NamedTuple):
+    """Something done to a card in this session, which can be undone."""
+
+    card_id: str
+    receipts: list["Receipt"]
+    grade: Grade | None = None  # None for a card that was put aside
+    took: timedelta = timedelta()
+
+
+class Summary(NamedTuple):
+    cards: int
+    first_grades: Counter[Grade]
+    took: timedelta
+
+
+class Study:
+    """Today's cards or, when cramming, all of a selection with no schedule changed."""
+
+    def __init__(
+        self,
+        collection: Collection,
+        selection: Selection = ALL,
+        *,
+        limit: int | None = None,
+        cram: bool = False,
+    ) -> None:
+        self.collection = collection
+        self.selection = selection
+        self.cram = cram
+        self.current: Card | None = None
+        self.is_revealed = False
+        self._limit = limit
+        self._steps: list[Step] = []
+        self._seen: set[str] = set()
+        self._unseen = Workload()
+        self._upcoming: deque[int] = deque()  # rows
+        self._repeats: dict[str, int] = {}  # a card's id, and the step at which it comes back
+        self._day = collection.today
+        self._shown_at = collection.now()
+        self.reload()
+
+    @property
+    def left(self) -> Workload:
+        """The cards still to come, with the one in view."""
+        due, new = self._unseen
+        if self._limit is not None:
+            room = max(0, self._limit - len(self._seen))
+            due = min(due, room)
+            new = min(new, room - due)
+        return Workload(due + len(self._repeats), new)
+
+    @property
+    def progress(self) -> float:
+        done = len(self._seen - self._repeats.keys())
+        return done / max(1, done + self.left.total) if self.current else 1
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def outcomes(self) -> grading.Outcomes:
+        return grading.outcomes(self.collection, self._card, cram=self.cram)
+
+    def reveal(self) -> None:
+        self.is_revealed = self.current is not None
+
+    def grade(self, grade: Grade) -> None:
+        """If the grade cannot be saved, this raises and the card stays in view."""
+        card, took = self._card, self.collection.now() - self._shown_at
+        receipt = grading.grade_card(self.collection, card.id, grade, took=took, cram=self.cram)
+        self._steps.append(Step(card.id, [receipt], grade, min(took, grading.LONGEST_LOOK)))
+        self._seen.add(card.id)
+        if self._repeats.pop(card.id, None) is None:
+            due, new = self._unseen
+            is_new = card.schedule is None and not self.cram
+            self._unseen = Workload(max(0, due - (not is_new)), max(0, new - is_new))
+        if needs_repeat(grade):
+            self._repeats[card.id] = len(self._steps) + _CARDS_BEFORE_REPEAT
+        if self.collection.was_changed_elsewhere() or self.collection.today != self._day:
+            self._plan()
+        self._show(self._next())
+
+    def suspend(self) -> None:
+        from flashcards.collection.managing import suspend
+
+        self._put_aside(suspend(self.collection, [self.collection.row(self._card.id)]))
+
+    def bury(self) -> None:
+        from flashcards.collection.managing import bury
+
+        self._put_aside(bury(self.collection, [self.collection.row(self._card.id)]))
+
+    def undo(self) -> Step:
+        from flashcards.collection.recording import undo
+
+        undo(self.collection, self._steps[-1].receipts)
+        undone = self._steps.pop()
+        self._seen = {step.card_id for step in self._steps}
+        self._plan()
+        self._resume_with(self.collection.find(undone.card_id))
+        return undone
+
+    def reload(self) -> None:
+        """Go on from the collection as it is now, with the same card in view if it still waits."""
+        before, was_revealed, shown_at = self.current, self.is_revealed, self._shown_at
+        self._plan()
+        after = self.collection.find(before.id) if before else None
+        if before and after and after.reviews == before.reviews and not after.suspended:
+            self._resume_with(after)
+            self.is_revealed, self._shown_at = was_revealed, shown_at
+        else:
+            self._resume_with(None)
+
+    def summary(self) -> Summary:
+        first_grades = {step.card_id: step.grade for step in reversed(self._steps) if step.grade}
+        took = sum((step.took for step in self._steps), timedelta())
+        return Summary(len(first_grades), Counter(first_grades.values()), took)
+
+    @property
+    def _card(self) -> Card:
+        if self.current is None:
+            raise LookupError("the session is over")
+        return self.current
+
+    def _put_aside(self, receipts: list["Receipt"]) -> None:
+        self._steps.append(Step(self._card.id, receipts))
+        self._seen.add(self._card.id)
+        self._plan()
+        self._show(self._next())
+
+    def _plan(self) -> None:
+        self._day = self.collection.today
+        missed = self._plan_cram() if self.cram else self._plan_day()
+        soon = len(self._steps) + _CARDS_BEFORE_REPEAT
+        self._repeats = {name: self._repeats.get(name, soon) for name in missed}
+
+    def _plan_day(self) -> list[str]:
+        """Line up the next cards, and give the ids of those that are to be repeated."""
+        agenda = Agenda(self.collection, self.selection)
+        self._upcoming = deque(islice(agenda.first_sights(), _PLANNED_AHEAD))
+        missed = [card.id for card in self.collection.cards_at(agenda.repeats())]
+        due, new = agenda.workload()
+        self._unseen = Workload(due - len(missed), new)
+        return missed
+
+    def _plan_cram(self) -> list[str]:
+        unsuspended = self.selection._replace(search=f"{self.selection.search} -is:suspended")
+        seen_rows = {self.collection.find_row(name) for name in self._seen}
+        rows = self.collection.rows(unsuspended, Order.WEAKEST)
+        self._upcoming = deque(row for row in rows if row not in seen_rows)
+        self._unseen = Workload(due=len(self._upcoming))
+        last_grades = {step.card_id: step.grade for step in self._steps}
+        return [name for name, grade in last_grades.items() if grade and needs_repeat(grade)]
+
+    def _next(self) -> Card | None:
+        if not self._upcoming and self._unseen.total:
+            self._plan()
+        repeat_id, turn = next(iter(self._repeats.items()), ("", 0))
+        is_repeats_turn = repeat_id and turn <= len(self._steps)
+        has_room = self._limit is None or len(self._seen) < self._limit
+        if has_room and not is_repeats_turn and self._upcoming:
+            return next(self.collection.cards_at([self._upcoming.popleft()]), None)
+        return self.collection.find(repeat_id) if repeat_id else None
+
+    def _resume_with(self, card: Card | None) -> None:
+        """Show a card out of turn if there is one, and otherwise the next."""
+        if card:
+            with suppress(ValueError):
+                self._upcoming.remove(self.collection.find_row(card.id) or 0)
+        self._show(card or self._next())
+
+    def _show(self, card: Card | None) -> None:
+        self.current, self.is_revealed = card, False
+        self._shown_at = self.collection.now()
