@@ -43,6 +43,11 @@ class Metric:
         return tuple(name for name in (self.name, *self.other_names) if name != self.label)
 
     @property
+    def phrase(self) -> str:
+        """The name with any article that it needs: `recall`, but `the F1 score`."""
+        return f"the {self.name}" if " " in self.name and "'s " not in self.name else self.name
+
+    @property
     def tex(self) -> str:
         return self.formula.tex()
 

@@ -1,0 +1,118 @@
+"""The parts of what `flashcards calc` prints, each as lines of text and as data."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from flashcards.confusion.examples import Example
+from flashcards.confusion.intervals import interval
+from flashcards.confusion.matrix import Matrix
+from flashcards.confusion.metrics import METRICS, Metric, metrics_with
+from flashcards.confusion.terms import Number
+from flashcards.confusion.what_if import Crowd, at_prevalence
+from flashcards.confusion.working import figure, interval_text, last_step, why_undefined
+from flashcards.formulas.macros import Macros
+from flashcards.problems import FlashcardsError
+
+_MARKS = {True: "✓", False: "✗", None: "·"}
+_VERDICTS = {True: "right", False: "wrong", None: "unsure"}
+_MOVED_BY_PREVALENCE = ("prevalence", "precision", "npv", "accuracy")
+_LONGEST_WORKING = 40
+
+
+class Section(NamedTuple):
+    key: str
+    data: object
+    lines: list[str]
+
+
+def metrics(matrix: Matrix, f_score: Metric) -> Section:
+    data = {}
+    rows = [("", "Value", "95% interval", "Working")]
+    for metric in dict.fromkeys(metrics_with(f_score)):
+        value = metric.value(matrix)
+        low, high = interval(metric, matrix) or (None, None)
+        data[metric.key] = {"value": _number(value), "low": low, "high": high}
+        working = metric.formula.plain(matrix)
+        if len(working) > _LONGEST_WORKING:
+            working = last_step(metric, matrix)
+        remark = why_undefined(metric, matrix) or working
+        rows.append(
+            (metric.label, figure(value, metric.kind), interval_text(metric, matrix), remark)
+        )
+    grid = [
+        ("", "Actual +", "Actual −"),
+        ("Predicted +", f"TP {matrix.tp}", f"FP {matrix.fp}"),
+        ("Predicted −", f"FN {matrix.fn}", f"TN {matrix.tn}"),
+    ]
+    return Section("metrics", data, [*_columns(grid), "", *_columns(rows)])
+
+
+def published(example: Example) -> Section:
+    data, rows = [], []
+    for each in example.published:
+        value = each.computed(example.matrix)
+        agrees = each.matches(value)
+        data.append(
+            {
+                "metric": each.metric.key,
+                "bound": each.bound or None,
+                "printed": each.printed,
+                "value": _number(value),
+                "agrees": agrees,
+            }
+        )
+        shown = figure(value, each.metric.kind)
+        rows.append((f"{_MARKS[agrees]} {each.label}", shown, f"published {each.printed}"))
+    credit = [text for text in (example.name, example.source, example.source_url) if text]
+    return Section("published", data, [*credit, *_columns(rows)])
+
+
+def what_if(matrix: Matrix, prevalence: Fraction) -> Section:
+    moved = at_prevalence(matrix, prevalence)
+    shown = [METRICS[key] for key in _MOVED_BY_PREVALENCE]
+    rows = [
+        (m.label, figure(m.value(matrix), m.kind), f"→ {figure(m.value(moved), m.kind)}")
+        for m in shown
+    ]
+    data = {metric.key: _number(metric.value(moved)) for metric in shown}
+    heading = "With the same recall and specificity"
+    return Section("what_if", data, [heading, *_columns(rows), str(Crowd.like(moved))])
+
+
+def formula(text: str, examples: Sequence[Example], macros: Macros) -> Section:
+    # The formula reader is slow to import, and plain counts do not need it.
+    from flashcards.confusion.trials import trial, verdict_on
+    from flashcards.confusion.written import read_matrix_formula
+    from flashcards.formulas.typeset import typeset
+
+    written = read_matrix_formula(text, macros=macros)
+    if written is None:
+        raise FlashcardsError(
+            "that is not readable as a formula over TP, FP, FN and TN. "
+            "Write it like 'recall = TP/(TP+FN)'. For any other formula, open `flashcards calc`."
+        )
+    verdict = verdict_on(written)
+    trials = [trial(written, example) for example in examples]
+    explanation = f"{verdict.sentence} {verdict.correction}".strip()
+    data = {
+        "verdict": _VERDICTS[verdict.right],
+        "explanation": explanation,
+        "examples": [
+            {"name": t.name, "value": _number(t.value), "agrees": t.passed} for t in trials
+        ],
+    }
+    rows = [(f"{_MARKS[t.passed]} {t.name}", t.working, t.expected) for t in trials]
+    drawn = typeset(written.tex, macros=macros)
+    return Section("formula", data, [*drawn, "", explanation, *_columns(rows)])
+
+
+def _number(value: Number | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _columns(rows: Sequence[Iterable[str]]) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]

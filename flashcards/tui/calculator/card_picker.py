@@ -1,0 +1,94 @@
+"""Choose the card whose formula the calculator should take."""
+
+from collections.abc import Iterable
+from itertools import islice, takewhile
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+from textual.worker import get_current_worker
+
+from flashcards.cards import Card
+from flashcards.confusion.card_formulas import formula_on
+from flashcards.formulas.macros import Macros
+from flashcards.text import folded
+from flashcards.tui.calculator.parts import Field, muted, strong
+from flashcards.tui.rendering import summary_line
+from flashcards.tui.widgets.hint_line import HintLine
+
+_MOST_LISTED = 100
+
+
+class CardPicker(ModalScreen[Card | None]):
+    DEFAULT_CSS = """
+    CardPicker {
+        align: center middle;
+        & > Vertical {
+            width: 76; max-width: 100%; height: 22; max-height: 90%;
+            padding: 1 2; background: $surface;
+        }
+        Field { margin: 1 0; }
+        OptionList { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", "next", show=False, tooltip="Go to the next card."),
+        Binding("up", "move(-1)", "previous", show=False, tooltip="Go to the previous card."),
+        Binding("enter", "take", "take", priority=True, tooltip="Use this card's formula."),
+        Binding("escape", "dismiss", "cancel", tooltip="Keep the formula as it is."),
+    ]
+
+    def __init__(self, cards: Iterable[Card], macros: Macros) -> None:
+        super().__init__()
+        self._cards = list(cards)
+        self._macros = macros
+        self._listed: list[Card] = []
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(strong("Take the formula of a card"))
+            yield Field(placeholder="words from its question or deck")
+            yield self._list
+            yield Static(id="remark")
+        yield HintLine()
+
+    def on_mount(self) -> None:
+        self._search("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._search(event.value)
+
+    @work(thread=True, exclusive=True)
+    def _search(self, query: str) -> None:
+        worker, words = get_current_worker(), folded(query).split()
+
+        def matches(card: Card) -> bool:
+            text = folded(f"{card.entry.deck} {card.question}")
+            return all(word in text for word in words) and bool(formula_on(card, self._macros))
+
+        unless_cancelled = takewhile(lambda _: not worker.is_cancelled, self._cards)
+        found = list(islice(filter(matches, unless_cancelled), _MOST_LISTED))
+        if not worker.is_cancelled:
+            self.app.call_from_thread(self._show, found)
+
+    def _show(self, cards: list[Card]) -> None:
+        self._listed = cards
+        self._list.set_options(Content(summary_line(card.question, self._macros)) for card in cards)
+        self._list.highlighted = 0
+        remarks = {0: "No card with a formula matches.", _MOST_LISTED: "Type to narrow the list."}
+        self.query_one("#remark", Static).update(muted(remarks.get(len(cards), "")))
+
+    def action_move(self, by: int) -> None:
+        self._list.highlighted = (self._list.highlighted or 0) + by
+
+    @on(OptionList.OptionSelected)
+    def action_take(self) -> None:
+        if self._list.highlighted is not None:
+            self.dismiss(self._listed[self._list.highlighted])

@@ -1,0 +1,187 @@
+"""One formula, from a card or as typed: tried on the examples, or evaluated from fields."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Input
+
+from flashcards.cards import Card
+from flashcards.confusion.card_formulas import Formula, formula_on, read_formula
+from flashcards.confusion.examples import Example
+from flashcards.confusion.metrics import Metric
+from flashcards.confusion.trials import Trial, meant_metric, trial, verdict_on
+from flashcards.confusion.written import MatrixFormula
+from flashcards.formulas.drill import ScalarFormula
+from flashcards.formulas.macros import Macros
+from flashcards.formulas.meaning.display import to_tex
+from flashcards.formulas.tex import FormulaError
+from flashcards.text import counted
+from flashcards.tui.calculator.card_picker import CardPicker
+from flashcards.tui.calculator.parts import (
+    Drawing,
+    Field,
+    Note,
+    View,
+    lines,
+    link,
+    mark,
+    muted,
+    spread,
+    until_revealed,
+)
+from flashcards.tui.calculator.variables import Variables
+
+_NOT_UNDERSTOOD = (
+    "That cannot be worked out yet. Use TP, FP, FN and TN, or an equation such as y = a*x + b."
+)
+_INTRODUCTION = (
+    "A formula over TP, FP, FN and TN is tried on every worked example. "
+    "Any other gets a field for each variable."
+)
+
+
+class FormulaView(View):
+    DEFAULT_CSS = """
+    FormulaView {
+        & > VerticalScroll { height: 1fr; }
+        Drawing { margin: 1 0; }
+    }
+    """
+
+    def __init__(
+        self, examples: Sequence[Example], cards: Callable[[], Iterable[Card]], macros: Macros
+    ) -> None:
+        super().__init__(id="formula")
+        self._examples, self._cards, self._macros = examples, cards, macros
+        self._card: Card | None = None
+        self._revealed = True
+        self._from_card: Formula | None = None
+        self._own: Formula | None = None  # typed or picked; it outranks the card in view
+        self._trouble = _NOT_UNDERSTOOD
+        self._entry = Field(placeholder="type a formula, plain or LaTeX")
+        self._source, self._results = Note(), Note()
+        self._drawing = Drawing(macros)
+        self._variables = Variables()
+
+    def compose(self) -> ComposeResult:
+        yield self._entry
+        yield self._source
+        yield VerticalScroll(self._drawing, self._variables, self._results)
+
+    @property
+    def _formula(self) -> Formula | None:
+        return self._own if self._own or self._entry.value.strip() else self._from_card
+
+    @property
+    def metric(self) -> Metric | None:
+        return meant_metric(self._formula) if isinstance(self._formula, MatrixFormula) else None
+
+    @property
+    def is_scalar(self) -> bool:
+        return isinstance(self._formula, ScalarFormula)
+
+    def follow(self, card: Card | None, *, revealed: bool) -> None:
+        if (card and card.id) != (self._card and self._card.id):
+            self._own = None
+            self._entry.fill("")
+        self._card, self._revealed = card, revealed
+        self._from_card = formula_on(card, self._macros) if card and revealed else None
+
+    def focus_first(self) -> None:
+        if self.is_scalar:
+            self._variables.focus_first()
+        else:
+            self._entry.focus()
+
+    @on(Input.Submitted)
+    def _leave_entry(self) -> None:
+        self.focus_first()
+
+    def pick_card(self) -> None:
+        self.app.push_screen(CardPicker(self._cards(), self._macros), self._take_from)
+
+    def _take_from(self, card: Card | None) -> None:
+        if card:
+            self._entry.fill("")
+            self._use(formula_on(card, self._macros))
+            self.focus_first()
+
+    @on(Input.Changed)
+    def _read_entry(self, event: Input.Changed) -> None:
+        event.stop()
+        try:
+            formula, self._trouble = read_formula(event.value, self._macros), _NOT_UNDERSTOOD
+        except FormulaError as error:
+            formula, self._trouble = None, str(error)
+        self._use(formula)
+
+    def _use(self, formula: Formula | None) -> None:
+        self._own = formula
+        self.redraw()
+        self.post_message(self.Chose())
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        formula = self._formula
+        source = muted(self._origin() if formula else "")
+        self._source.update(
+            spread(source, link("ctrl+f pick a card", "pick_card"), self.size.width)
+        )
+        self._variables.offer(formula if isinstance(formula, ScalarFormula) else None)
+        if isinstance(formula, MatrixFormula):
+            self._drawing.show(formula.tex)
+            self._results.update(lines(*self._report(formula)))
+        else:
+            self._drawing.show(to_tex(formula.expression) if formula else "")
+            self._results.update("" if formula else lines("", self._why_empty()))
+
+    def _origin(self) -> str:
+        if self._entry.value.strip():
+            return "As typed"
+        return "From another card" if self._own else "From this card"
+
+    def _why_empty(self) -> Content:
+        if self._entry.value.strip():
+            return muted(self._trouble)
+        if self._card is None:
+            return muted(_INTRODUCTION)
+        if self._revealed:
+            return muted("This card has no formula that can be worked out.")
+        return until_revealed()
+
+    def _trials(self, formula: MatrixFormula) -> list[Trial]:
+        return [trial(formula, example) for example in self._examples]
+
+    def _report(self, formula: MatrixFormula) -> Iterator[Content | str]:
+        verdict = verdict_on(formula)
+        yield mark(verdict.right) + verdict.sentence
+        if verdict.correction and not self.sheet.concealed:
+            yield f"  {verdict.correction}"
+        yield ""
+        trials = self._trials(formula)
+        if self.sheet.matrix and not self.sheet.example:
+            trials.insert(0, trial(formula, Example("Your counts", self.sheet.matrix)))
+        for each in trials:
+            yield spread(mark(each.passed) + each.name, muted(each.expected), self.size.width - 2)
+            yield muted(f"  {each.working}")
+
+    def summary(self, *, in_full: bool) -> Content:
+        """How a formula over the counts fared, for showing beside the metrics."""
+        formula = self._formula
+        if not isinstance(formula, MatrixFormula):
+            return Content()
+        verdict, trials = verdict_on(formula), self._trials(formula)
+        title = "Your formula" if self._own else "This card's formula"
+        heading = mark(verdict.right) + link(title, "open_formula")
+        if verdict.right is None:
+            return heading
+        if in_full:
+            rows = (mark(each.passed) + muted(f"{each.name}: {each.expected}") for each in trials)
+            return lines(heading, *(Content("  ") + row for row in rows))
+        fitted = sum(bool(each.passed) for each in trials)
+        return lines(heading, muted(f"  fits {fitted} of {counted(len(trials), 'worked example')}"))

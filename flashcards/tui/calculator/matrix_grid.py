@@ -1,0 +1,163 @@
+"""The four counts, as labelled fields."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Horizontal, Vertical
+from textual.message import Message
+from textual.widgets import Input, Label, Static
+
+from flashcards.confusion.matrix import Matrix, read_count
+from flashcards.confusion.metrics import Metric
+from flashcards.problems import FlashcardsError
+from flashcards.tui.calculator.parts import Field, Note, fault, link, muted
+
+# Column headings, then each row with its heading.
+_ACTUAL_IN_COLUMNS = (
+    ("Actual +", "Actual −"),
+    ("Predicted +", "tp", "fp"),
+    ("Predicted −", "fn", "tn"),
+)
+# As scikit-learn prints it, which also puts the negative class first.
+_ACTUAL_IN_ROWS = (
+    ("Predicted −", "Predicted +"),
+    ("Actual −", "tn", "fp"),
+    ("Actual +", "fn", "tp"),
+)
+
+
+class Cell(Horizontal):
+    def __init__(self, key: str, count: int) -> None:
+        super().__init__(id=key)
+        self.key = key
+        self.label = Label(f" {key.upper()} ")
+        self.field = Field(str(count))
+
+    def compose(self) -> ComposeResult:
+        yield self.label
+        yield self.field
+
+    def on_click(self) -> None:
+        self.field.focus()
+
+    def flag(self, *, faulty: bool) -> None:
+        self.set_class(faulty, "-faulty")
+        self.label.update(f"{'✗' if faulty else ' '}{self.key.upper()} ", layout=False)
+
+
+class MatrixGrid(Vertical):
+    DEFAULT_CSS = """
+    MatrixGrid {
+        height: 4;
+        & > Grid {
+            height: 3;
+            max-width: 48;
+            grid-size: 3 3;
+            grid-columns: 11 1fr 1fr;
+            grid-gutter: 0 1;
+        }
+        .heading { color: $text-muted; }
+        #remark { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+        Cell {
+            background: $foreground 7%;
+            & > Label { color: $text-muted; margin-right: 1; }
+            & > Field { background: transparent; }
+            &.-used { background: $primary 25%; }
+            &.-used > Label { color: $text-primary; text-style: bold; }
+            &.-counted > Label { text-style: bold reverse; }
+            &.-faulty { background: $error 25%; }
+            &.-faulty > Label { color: $text-error; text-style: bold; }
+        }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-2)", "cell above", show=False, tooltip="Go to the count above."),
+        Binding("down", "move(2)", "cell below", show=False, tooltip="Go to the count below."),
+    ]
+
+    class Edited(Message):
+        """A count was typed."""
+
+    class Left(Message):
+        """The cursor moved on, past the last cell."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__()
+        self._cells = {key: Cell(key, count) for key, count in matrix._asdict().items()}
+        self._headings = [Label(classes="heading") for _ in range(4)]
+        self._remark = Static(id="remark")
+        self._transposed = False
+
+    def compose(self) -> ComposeResult:
+        left, right, upper, lower = self._headings
+        tp, fp, fn, tn = self._cells.values()
+        yield Grid(Note(link("transpose", "transpose")), left, right, upper, tp, fp, lower, fn, tn)
+        yield self._remark
+
+    def on_mount(self) -> None:
+        self._arrange()
+
+    def read(self) -> Matrix | None:
+        """The counts as typed. One that is wrong is marked where it stands."""
+        counts, faults = {}, []
+        for key, cell in self._cells.items():
+            try:
+                counts[key] = read_count(cell.field.value)
+            except FlashcardsError as error:
+                faults.append(f"{key.upper()} {error}")
+            cell.flag(faulty=key not in counts)
+        if faults:
+            self._remark.update(fault(faults[0]), layout=False)
+            return None
+        return Matrix(**counts)
+
+    def fill(self, matrix: Matrix) -> None:
+        for key, count in matrix._asdict().items():
+            self._cells[key].field.fill(str(count))
+
+    def caption(self, text: str) -> None:
+        self._remark.update(muted(text), layout=False)
+
+    def light(self, metric: Metric | None) -> None:
+        for key, cell in self._cells.items():
+            cell.set_class(metric is not None and key in metric.cells, "-used")
+            cell.set_class(metric is not None and key in metric.counted_cells, "-counted")
+
+    def transpose(self) -> None:
+        self._transposed = not self._transposed
+        self._arrange()
+
+    def focus_first(self) -> None:
+        self._in_reading_order()[0].field.focus()
+
+    def _arrange(self) -> None:
+        columns, *rows = _ACTUAL_IN_ROWS if self._transposed else _ACTUAL_IN_COLUMNS
+        for heading, text in zip(self._headings, (*columns, *(r[0] for r in rows)), strict=True):
+            heading.update(text)
+        grid = self.query_one(Grid)
+        for heading, (_, first, second) in zip(self._headings[2:], rows, strict=True):
+            grid.move_child(self._cells[first], after=heading)
+            grid.move_child(self._cells[second], after=self._cells[first])
+
+    def _in_reading_order(self) -> list[Cell]:
+        return list(self.query(Cell))
+
+    def action_move(self, by: int) -> None:
+        cells = self._in_reading_order()
+        target = by + next(place for place, cell in enumerate(cells) if cell.field.has_focus)
+        if target >= len(cells):
+            self.post_message(self.Left())
+        elif target >= 0:
+            cells[target].field.focus()
+
+    @on(Input.Submitted)
+    def _go_to_next(self, event: Message) -> None:
+        event.stop()
+        self.action_move(1)
+
+    @on(Input.Changed)
+    def _report(self, event: Message) -> None:
+        event.stop()
+        self.post_message(self.Edited())

@@ -1,0 +1,63 @@
+"""The calculator on a screen of its own."""
+
+from typing import ClassVar, Self
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Label
+
+from flashcards.collection import Collection
+from flashcards.tui.calculator.panel import CalculatorPanel
+from flashcards.tui.calculator.parts import View, strong
+from flashcards.tui.widgets.hint_line import HintLine
+
+
+class WideCalculator(CalculatorPanel):
+    """Two columns, with the examples always in view below the matrix."""
+
+    DEFAULT_CSS = """
+    WideCalculator {
+        layout: horizontal;
+        width: 100%; max-width: 140; height: 1fr; max-height: 42;
+        padding: 1 1 0 1;
+        #inputs { width: 2fr; min-width: 37; max-width: 48; margin-right: 2; }
+        #inputs > Label { margin-bottom: 1; }
+        #inputs > #examples-heading { margin: 1 0 0 0; }
+        #results { width: 3fr; }
+    }
+    """
+
+    @property
+    def tabbed(self) -> dict[View, str]:
+        return {view: title for view, title in super().tabbed.items() if view is not self.examples}
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="inputs"):
+            yield Label(strong("Calculator"))
+            yield self.grid
+            yield Label(strong("Worked examples"), id="examples-heading")
+            yield self.examples
+        with Vertical(id="results"):
+            yield from self.compose_tabs()
+
+
+class CalculatorScreen(Screen[None]):
+    AUTO_FOCUS = "MatrixGrid Field"
+    DEFAULT_CSS = "CalculatorScreen { align: center top; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q", "dismiss", "back", tooltip="Close the calculator."),
+    ]
+
+    def __init__(self, calculator: WideCalculator) -> None:
+        super().__init__()
+        self._calculator = calculator
+
+    @classmethod
+    def for_collection(cls, collection: Collection) -> Self:
+        return cls(WideCalculator.for_collection(collection))
+
+    def compose(self) -> ComposeResult:
+        yield self._calculator
+        yield HintLine()

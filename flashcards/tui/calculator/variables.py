@@ -1,0 +1,74 @@
+"""A field for each variable of a formula, and its value as they are filled."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalGroup
+from textual.content import Content
+from textual.widgets import Input, Label, Static
+
+from flashcards.confusion.drills import scalar_working
+from flashcards.formulas.drill import MOST_VARIABLES, ScalarFormula
+from flashcards.formulas.numbers import read_number
+from flashcards.tui.calculator.parts import Field, fault, lines, muted, strong
+
+
+class Variables(VerticalGroup):
+    DEFAULT_CSS = """
+    Variables {
+        Label { margin-right: 1; text-align: right; }
+        Field { max-width: 20; }
+        #outcome { margin-top: 1; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._formula: ScalarFormula | None = None
+        self._rows = [(Label(), Field()) for _ in range(MOST_VARIABLES)]
+        self._outcome = Static(id="outcome")
+
+    def compose(self) -> ComposeResult:
+        yield from (HorizontalGroup(*row) for row in self._rows)
+        yield self._outcome
+
+    def offer(self, formula: ScalarFormula | None) -> None:
+        self.display = formula is not None
+        if formula is None or formula == self._formula:
+            return
+        self._formula = formula
+        labels = [lines(f"{name} =") for name in formula.variables]
+        for place, (label, field) in enumerate(self._rows):
+            self.children[place].display = place < len(labels)
+            field.fill("")
+            if place < len(labels):
+                label.update(labels[place])
+                label.styles.width = max(text.cell_length for text in labels)
+        self._outcome.update(self._evaluated(formula))
+
+    def focus_first(self) -> None:
+        self._rows[0][1].focus()
+
+    def _evaluated(self, formula: ScalarFormula) -> Content:
+        values = {}
+        for name, (_, field) in zip(formula.variables, self._rows, strict=False):
+            if number := read_number(field.value):
+                values[name] = number.value
+            elif field.value.strip():
+                return fault(f"{name} must be a number")
+        reading = muted(f"Read as {formula.reading}")
+        if len(values) < len(formula.variables):
+            return reading
+        return lines(strong(scalar_working(formula, values)), reading)
+
+    @on(Input.Changed)
+    def _evaluate(self, event: Input.Changed) -> None:
+        event.stop()
+        if self._formula:
+            self._outcome.update(self._evaluated(self._formula))
+
+    @on(Input.Submitted)
+    def _go_to_next(self, event: Input.Submitted) -> None:
+        event.stop()
+        if self._formula:
+            fields: list[Input] = [field for _, field in self._rows[: len(self._formula.variables)]]
+            fields[(fields.index(event.input) + 1) % len(fields)].focus()
