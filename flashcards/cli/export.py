@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from flashcards.cli.options import deck_option, json_option, path_argument, search_option
+from flashcards.cli.output import print_json, print_text, tell
+from flashcards.cli.progress import opened
+from flashcards.collection import Selection
+from flashcards.collection.transfer import export_file
+from flashcards.text import counted
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@path_argument
+@deck_option
+@search_option
+@click.option("--reviews", is_flag=True, help="Write the review log, as CSV, instead of the cards.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@json_option
+def command(
+    file: Path, path: Path | None, deck: str, search: str, reviews: bool, force: bool, as_json: bool
+) -> None:
+    """Write cards to an Anki package, a table or a note.
+
+    FILE's ending names the format: .apkg, .csv, .tsv, .md or .yaml. An .apkg also holds the
+    schedules, the review log and the media.
+
+    \b
+    Examples:
+      flashcards export everything.apkg ~/notes
+      flashcards export exam.csv --deck statistics --search tag:exam
+      flashcards export --reviews log.csv
+    """
+    with opened(path) as collection:
+        selection, progress = Selection(deck, search), collection.store.progress
+        written = export_file(
+            collection, file, selection, review_log=reviews, force=force, progress=progress
+        )
+    if as_json:
+        print_json(written._asdict())
+        return
+    counts = [] if reviews else [counted(written.cards, "card")]
+    counts += [counted(written.reviews, "review")] if written.reviews or reviews else []
+    counts += [counted(written.media, "media file")] if written.media else []
+    print_text(f"Wrote {', '.join(counts)} to {file}")
+    for loss in written.losses:
+        tell(loss)

@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import click
+
+from flashcards.cli.options import json_option, path_argument
+from flashcards.cli.output import print_json, print_text
+from flashcards.cli.progress import showing_progress
+from flashcards.collection.transfer import (
+    ImportOptions,
+    ImportReport,
+    import_file,
+    opened_for_import,
+)
+from flashcards.interchange.tables.options import TableOptions
+from flashcards.text import counted, one_line
+
+_FILES_LISTED = 5
+_SAMPLE_WIDTH = 36
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@path_argument
+@click.option("--dry-run", is_flag=True, help="Show what would be imported, and write nothing.")
+@click.option("--restore", is_flag=True, help="Bring back imported cards that you have deleted.")
+@click.option(
+    "--columns",
+    default="",
+    metavar="LIST",
+    help="What a table's columns hold, in order: question, answer, extra, deck, tags, id, "
+    "or - to skip one.",
+)
+@click.option(
+    "--delimiter",
+    default="",
+    metavar="MARK",
+    help="What separates a table's columns: comma, semicolon, tab, or any text.",
+)
+@click.option(
+    "--header/--no-header", default=None, help="Whether a table's first row names its columns."
+)
+@click.option("--encoding", default="", metavar="NAME", help="A table's encoding, such as cp1252.")
+@click.option("--html", is_flag=True, help="Read a table's cells as HTML.")
+@json_option
+def command(
+    file: Path,
+    path: Path | None,
+    dry_run: bool,
+    restore: bool,
+    columns: str,
+    delimiter: str,
+    header: bool | None,
+    encoding: str,
+    html: bool,
+    as_json: bool,
+) -> None:
+    """Bring in an Anki package, a table, or notes from elsewhere.
+
+    FILE is an .apkg, .colpkg, .csv, .tsv or .txt, a Markdown or YAML note, or a folder of notes.
+    Importing it again updates its cards, and keeps your own changes.
+
+    \b
+    Examples:
+      flashcards import statistics.apkg ~/notes
+      flashcards import words.csv --columns answer,question,tags --dry-run
+    """
+    options = ImportOptions(
+        dry_run, restore, TableOptions(encoding, delimiter, columns, header, html)
+    )
+    with showing_progress() as progress, opened_for_import(path, progress) as collection:
+        report = import_file(collection, file, options, progress)
+    if as_json:
+        print_json(_as_json(report) | {"dry_run": dry_run})
+    else:
+        print_text("\n".join(_lines(report, file, dry_run=dry_run)))
+
+
+def _as_json(report: ImportReport) -> dict[str, object]:
+    return {
+        "cards": report.cards,
+        "reviews": report.reviews,
+        "media": report.media,
+        **report.outcomes,
+        "decks": report.decks,
+        "files": report.files,
+        "read_as": report.read_as,
+        "samples": [
+            {"question": question, "answer": answer} for question, answer in report.samples
+        ],
+        "losses": report.losses,
+    }
+
+
+def _lines(report: ImportReport, file: Path, *, dry_run: bool) -> list[str]:
+    lines = [f"{file.name} ({report.read_as})", f"{report.totals}: {report.changes}", ""]
+    lines += [f"  {_short(question)}  →  {_short(answer)}" for question, answer in report.samples]
+    if report.losses:
+        lines += ["", "Not carried over:", *(f"  {loss}" for loss in report.losses)]
+    if report.files:
+        lines += ["", "Would write:" if dry_run else "Wrote:"]
+        lines += [f"  {name}" for name in report.files[:_FILES_LISTED]]
+        if more := len(report.files[_FILES_LISTED:]):
+            lines.append(f"  and {counted(more, 'more file')}")
+    return [*lines, "", "This was a dry run: nothing was written."] if dry_run else lines
+
+
+def _short(side: str) -> str:
+    text = one_line(side)
+    return text if len(text) <= _SAMPLE_WIDTH else f"{text[: _SAMPLE_WIDTH - 1]}…"

@@ -1,0 +1,237 @@
+"""Importing into a collection and exporting from it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from dateutil import tz
+
+from flashcards.cards import Card
+from flashcards.collection.core import ALL, Collection, Selection
+from flashcards.collection.opening import open_collection
+from flashcards.formats.kinds import DECK_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
+from flashcards.formats.reader import read_deck
+from flashcards.interchange import exporter
+from flashcards.interchange.copier import Origin, notes_delivery
+from flashcards.interchange.delivery import Delivery, Destination
+from flashcards.interchange.exporter import Exported, Exporter
+from flashcards.interchange.importer import package_delivery, table_delivery
+from flashcards.interchange.manifest import read_manifest
+from flashcards.interchange.merge import Outcome
+from flashcards.interchange.tables.options import TableOptions
+from flashcards.problems import FlashcardsError
+from flashcards.scheduling.day import study_day
+from flashcards.storage.changes import Progress, silently
+from flashcards.storage.location import locate
+from flashcards.storage.rows import load_cards
+from flashcards.text import counted
+
+_PACKAGE_ENDINGS = (".apkg", ".colpkg")
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt")
+IMPORTABLE = (*_PACKAGE_ENDINGS, *_TABLE_ENDINGS, *MARKDOWN_ENDINGS, *YAML_ENDINGS)
+_SAMPLED_BYTES = 2**16
+_TAB_BETWEEN_CELLS = re.compile(rb"\S\t")
+_OUTCOME_WORDS = {
+    Outcome.ADDED: "new",
+    Outcome.UPDATED: "updated",
+    Outcome.UNCHANGED: "already here",
+    Outcome.KEPT: "kept as you edited them",
+    Outcome.DELETED: "left out because you deleted or moved them (--restore brings them back)",
+}
+
+
+class ImportOptions(NamedTuple):
+    dry_run: bool = False
+    restore: bool = False  # cards of an earlier import that the user has deleted
+    table: TableOptions = TableOptions()
+
+
+_USUAL = ImportOptions()
+
+
+class ImportReport(NamedTuple):
+    """What the source holds, and what became of it or, in a dry run, what would."""
+
+    read_as: str
+    outcomes: dict[str, int]  # cards, by each `Outcome`
+    reviews: int
+    media: int  # files copied
+    decks: list[str]
+    files: list[str]  # decks and notes written, relative to the folder that was opened
+    samples: list[tuple[str, str]]
+    losses: list[str]
+
+    @property
+    def cards(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def totals(self) -> str:
+        """`340 cards in 4 decks, 26 reviews`."""
+        totals = [f"{counted(self.cards, 'card')} in {counted(len(self.decks), 'deck')}"]
+        totals += [counted(self.reviews, "review")] if self.reviews else []
+        totals += [counted(self.media, "media file")] if self.media else []
+        return ", ".join(totals)
+
+    @property
+    def changes(self) -> str:
+        """`3 new, 337 already here`."""
+        counts = ((self.outcomes[outcome], words) for outcome, words in _OUTCOME_WORDS.items())
+        return ", ".join(f"{count:,} {words}" for count, words in counts if count)
+
+
+@contextmanager
+def opened_for_import(path: Path | None, progress: Progress = silently) -> Iterator[Collection]:
+    """The collection at a path that need not exist yet, and is not left behind empty."""
+    folder = path.expanduser() if path else Path()
+    missing = list(takewhile(lambda each: not os.path.lexists(each), (folder, *folder.parents)))
+    try:
+        if missing:
+            with _explaining_failure(folder):
+                folder.mkdir(parents=True)
+        with closing(open_collection(path, progress=progress)) as collection:
+            yield collection
+    finally:
+        for made in missing:
+            with suppress(OSError):
+                made.rmdir()
+
+
+def import_file(
+    collection: Collection,
+    file: Path,
+    options: ImportOptions = _USUAL,
+    progress: Progress = silently,
+) -> ImportReport:
+    """Bring a package, a table, a note or a folder into the collection, wholly or not at all."""
+    if collection.location.is_file:
+        raise FlashcardsError(
+            f"cards are imported into a folder, and {collection.location.opened.name} is a file. "
+            "Open its folder instead."
+        )
+    report = _import(collection, file, options, progress)
+    if not options.dry_run:  # only now, with the import's memory free for the index
+        collection.refresh()
+    return report
+
+
+def _import(
+    collection: Collection, file: Path, options: ImportOptions, progress: Progress
+) -> ImportReport:
+    to = _destination(collection)
+    with _explaining_failure(file), _delivery(collection, file, to, options, progress) as delivery:
+        if not delivery.outcomes:
+            raise FlashcardsError("\n".join([f"{file.name} holds no cards.", *delivery.losses]))
+        if not options.dry_run:
+            delivery.commit(to, progress)
+    written = (name for name in delivery.files if name.lower().endswith(DECK_ENDINGS))
+    return ImportReport(
+        delivery.read_as,
+        {outcome.value: delivery.outcomes[outcome] for outcome in Outcome},
+        delivery.reviews,
+        len(delivery.media),
+        sorted(delivery.decks),
+        sorted(collection.relative(to.root + name) for name in written),
+        delivery.samples,
+        delivery.losses,
+    )
+
+
+def _destination(collection: Collection) -> Destination:
+    folder = f"{collection.scope}/".lstrip("/")
+    root = collection.store.survey.root_of(folder)
+    rows = collection.index.column("SELECT row FROM cards ORDER BY row")
+    cards = [
+        card._replace(path=card.path.removeprefix(root)) if root else card
+        for _, card in load_cards(collection.index, rows)
+        if card.path.startswith(root)
+    ]
+    manifest = read_manifest(collection.location.top / root)
+    within = folder.removeprefix(root)
+    return Destination(collection.store, root, within, cards, collection.reviews, manifest)
+
+
+def _delivery(
+    collection: Collection, file: Path, to: Destination, options: ImportOptions, progress: Progress
+) -> AbstractContextManager[Delivery]:
+    ending, restore = file.suffix.lower(), options.restore
+    file.stat()
+    if file.is_dir() or _is_note(file, options.table):
+        with closing(_open_origin(collection, file, progress)) as source:
+            origin = Origin(source.store, _cards_from_top(source, ALL), source.reviews)
+            return nullcontext(notes_delivery(origin, to, progress, restore=restore))
+    if ending in _PACKAGE_ENDINGS:
+        settings = collection.settings
+        zone, hour = settings.zone or tz.tzlocal(), settings.day_starts_at_hour
+        day_of = partial(study_day, zone=zone, starts_at_hour=hour)
+        return package_delivery(file, to, day_of, progress, restore=restore)
+    if ending in _TABLE_ENDINGS:
+        return nullcontext(table_delivery(file, to, options.table, restore=restore))
+    raise FlashcardsError(
+        f"{file.name} cannot be imported. Choose a folder, or a file that ends in "
+        f"{', '.join(IMPORTABLE)}. Save a spreadsheet as CSV first."
+    )
+
+
+def _is_note(file: Path, table: TableOptions) -> bool:
+    """A .txt is a table, unless it is written in the marks that make cards in a note."""
+    if file.suffix.lower() != ".txt":
+        return file.suffix.lower() in DECK_ENDINGS
+    with file.open("rb") as stream:
+        start = b"".join(stream.readlines(_SAMPLED_BYTES))
+    is_tabbed = 2 * len(_TAB_BETWEEN_CELLS.findall(start)) > start.count(b"\n")
+    if table != TableOptions() or is_tabbed or start.startswith(b"#separator:"):
+        return False
+    return bool(read_deck(file.name, start).entries)
+
+
+def _open_origin(collection: Collection, file: Path, progress: Progress) -> Collection:
+    location = locate(file)
+    if location.opened.is_relative_to(collection.folder):
+        raise FlashcardsError(f"{file} is in this collection already, and is studied where it is.")
+    if collection.folder.is_relative_to(location.opened):
+        raise FlashcardsError(f"{file} holds this collection. Open it with: flashcards {file}")
+    source = Collection(location, collection.now, progress)
+    source.store.sync()  # and not `refresh`, which may add to the source's journal
+    return source
+
+
+def _cards_from_top(collection: Collection, selection: Selection) -> list[Card]:
+    return [card for _, card in load_cards(collection.index, collection.rows(selection))]
+
+
+@contextmanager
+def _explaining_failure(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FlashcardsError(f"{error.filename or file}: {error.strerror}.") from error
+
+
+def export_file(
+    collection: Collection,
+    file: Path,
+    selection: Selection = ALL,
+    *,
+    review_log: bool = False,
+    force: bool = False,
+    progress: Progress = silently,
+) -> Exported:
+    """Write the selected cards, or their review log, in the format that the file's ending names."""
+    endings = (".csv",) if review_log else exporter.ENDINGS
+    if file.suffix.lower() not in endings:
+        raise FlashcardsError(f"the name {file.name} must end in {' or '.join(endings)}.")
+    if os.path.lexists(file) and not force:
+        raise FlashcardsError(f"{file} exists. Choose another name, or replace it with --force.")
+    collection.require_deck(selection.deck)
+    cards = _cards_from_top(collection, selection)
+    if not cards:
+        raise FlashcardsError("there are no such cards to export. `flashcards cards` lists them.")
+    writer = Exporter(cards, collection.reviews, collection.location.top, progress)
+    with _explaining_failure(file):
+        return writer.write_review_log(file) if review_log else writer.write(file, collection.now())

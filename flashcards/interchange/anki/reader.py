@@ -1,0 +1,81 @@
+"""An .apkg or .colpkg, of any generation, as a parcel of cards."""
+
+import sqlite3
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flashcards.interchange.anki.archive import Archive, damaged
+from flashcards.interchange.anki.catalogue import read_catalogue
+from flashcards.interchange.anki.history import CARD_ROWS, NEW, CardRow, DayOf, Histories
+from flashcards.interchange.anki.notes import NoteReader, NoteRow
+from flashcards.interchange.anki.to_markdown import MediaLink
+from flashcards.interchange.parcel import Parcel, tracked
+from flashcards.storage.changes import Progress
+from flashcards.text import counted
+
+_LONGEST_NOTE_BYTES = 50 * 2**20
+_NOTE_ROWS = """
+    SELECT id, CAST(guid AS TEXT), mid, CAST(tags AS TEXT), CAST(flds AS TEXT), CAST(data AS TEXT)
+    FROM notes
+"""
+# What a database of the wrong shape, or with the wrong things in its columns, leads to.
+_MALFORMED = (sqlite3.Error, ValueError, KeyError, TypeError, AttributeError, OverflowError)
+
+
+def read_package(
+    file: Path, archive: Archive, media_link: MediaLink, day_of: DayOf, progress: Progress
+) -> Parcel:
+    progress("Unpacking", 0, 1)
+    with TemporaryDirectory(prefix="flashcards-") as folder:
+        path = Path(folder, "collection")
+        archive.unpack_database(path)
+        try:
+            with closing(_open(path)) as database:
+                return _read(database, media_link, day_of, progress)
+        except _MALFORMED as error:
+            raise damaged(file, f"its collection is damaged ({error})") from error
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_NOTE_BYTES)
+    database.create_collation("unicase", _compare_caseless)
+    return database
+
+
+def _compare_caseless(left: str, right: str) -> int:
+    return (left.casefold() > right.casefold()) - (left.casefold() < right.casefold())
+
+
+def _read(
+    database: sqlite3.Connection, media_link: MediaLink, day_of: DayOf, progress: Progress
+) -> Parcel:
+    # Anki makes no views, and a query of one need never end.
+    if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
+        raise ValueError("it holds a view")
+    catalogue = read_catalogue(database)
+    progress("Reading the review log", 0, 1)
+    reader = NoteReader(catalogue, Histories(database, catalogue, day_of), media_link)
+    cards = defaultdict(list)
+    for card in map(CardRow._make, database.execute(CARD_ROWS)):
+        cards[card.note_id].append(card)
+    placed = []
+    notes = map(NoteRow._make, database.execute(_NOTE_ROWS))
+    for note in tracked(notes, len(cards), "Reading cards", progress):
+        if siblings := sorted(cards.pop(note.id, ())):
+            # New cards are studied in file order, so that must be the order of Anki's queue.
+            position = min((card.due for card in siblings if card.type == NEW), default=-1)
+            placed.append((position, note.id, reader.items(note, siblings)))
+    placed.sort(key=lambda note: note[:2])
+    losses = reader.losses()
+    if orphans := sum(map(len, cards.values())):
+        losses.append(f"{counted(orphans, 'card')} left out: the package lacks the note.")
+    (manual,) = database.execute("SELECT count() FROM revlog WHERE ease = 0").fetchone()
+    if manual:
+        losses.append(
+            f"{counted(manual, 'manual change')} of date left out of the review log; "
+            "the dates themselves are kept."
+        )
+    return Parcel([item for *_, items in placed for item in items], "Anki package", losses)

@@ -1,0 +1,121 @@
+"""A side of a card, as the HTML of an Anki field."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from flashcards.cards import Entry
+from flashcards.formats.cloze import cloze_markup
+from flashcards.formats.media import media_kind
+from flashcards.formulas.spans import find_maths
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# Turns a link in a card into the name of a file in the package, or into "" if there is none.
+MediaName = Callable[[str], str]
+
+_MARKUP = re.compile(r"[\\*_`<>&$~\[|\n\ufdd4]|^[#+-]|^\d+[.)]")
+# What waits out the conversion stands behind noncharacters, which no text holds.
+_HELD = re.compile("\ufdd2(\\d+)\ufdd3")
+_CLOZE_MARK = re.compile("\ufdd4(\\d+)\ufdd5")
+_WRITTEN_MARK = re.compile(r"\{\{c[\d,]+::|(?:::(?P<hint>[^}]*))?\}\}")
+_MASKING = str.maketrans("{}:", "\ufdd6\ufdd7\ufdd8")
+_UNMASKING = str.maketrans("\ufdd6\ufdd7\ufdd8", "{}:")
+_STAR_IN_A_PRODUCT = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\()")
+_WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]*))?\]\]")
+_OTHER_MEDIA = (
+    r"""\[sound:(?P<sound>[^\[\]\n]+)\]|<img\s[^<>]*?src=["'](?P<image>[^"'<>\n]+)[^<>]*>"""
+)
+_CODE_OR = r"(?P<ticks>`+)(?s:.+?)(?P=ticks)|"
+_PROSE_MARKS = re.compile(
+    f"{_CODE_OR}{_STAR_IN_A_PRODUCT.pattern}|{_WIKI_LINK.pattern}|{_OTHER_MEDIA}"
+)
+_HARMLESS_TAG = re.compile(r"</?(?:br|b|i|u|s|em|strong|sub|sup|mark|kbd) ?/?>", re.IGNORECASE)
+_ONE_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*)</p>", re.DOTALL)
+
+
+def to_html(markdown: str, media_name: MediaName) -> str:
+    if not _MARKUP.search(markdown):
+        return markdown
+    held: list[str] = []
+    pieces: list[str] = []
+    position = 0
+    for start, end, tex, display in find_maths(markdown):
+        pieces += markdown[position:start], f"\ufdd2{len(held)}\ufdd3"
+        escaped = html.escape(tex, quote=False)
+        held.append(rf"\[{escaped}\]" if display else rf"\({escaped}\)")
+        position = end
+    prose = _PROSE_MARKS.sub(_as_commonmark, "".join(pieces) + markdown[position:])
+    page = _parser().render(prose, {"media_name": media_name}).strip().replace("<br>\n", "<br>")
+    if paragraph := _ONE_PARAGRAPH.fullmatch(page):
+        page = paragraph[1]
+    return _HELD.sub(lambda mark: held[int(mark[1])], page) if held else page
+
+
+def cloze_html(entry: Entry, media_name: MediaName) -> str:
+    """A passage with Anki's cloze marks."""
+    marks: list[str] = []
+
+    def hold(mark: re.Match[str]) -> str:
+        hint = _inert(html.escape((mark["hint"] or "").translate(_UNMASKING), quote=False))
+        marks.append(f"::{hint}}}}}" if hint else mark[0])
+        return f"\ufdd4{len(marks) - 1}\ufdd5"
+
+    # With the passage's own braces and colons masked, those that remain are the marks.
+    masked = entry._replace(
+        front=entry.front.translate(_MASKING),
+        clozes=tuple(
+            tuple(blank._replace(hint=blank.hint.translate(_MASKING)) for blank in blanks)
+            for blanks in entry.clozes
+        ),
+    )
+    passage = _WRITTEN_MARK.sub(hold, cloze_markup(masked)).translate(_UNMASKING)
+    return _CLOZE_MARK.sub(lambda mark: marks[int(mark[1])], _inert(to_html(passage, media_name)))
+
+
+def _inert(page: str) -> str:
+    """Text that Anki will not take for the end of a cloze, or the start of a hint."""
+    return re.sub("\\}(?=[}\ufdd4]|$)", "&#125;", re.sub(":(?=[:\ufdd4])", "&#58;", page))
+
+
+def _as_commonmark(found: re.Match[str]) -> str:
+    if found["ticks"]:
+        return found[0]
+    if found[0] == "*":
+        return r"\*"
+    _, embedded, target, alias, sound, image = found.groups()
+    if sound or image or (embedded and media_kind(target)):
+        return f"![](<{sound or image or target}>)"
+    return alias or target
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False})
+    parser.enable(["table", "strikethrough"]).disable("html_block")
+    parser.add_render_rule("html_inline", _render_tag)
+    parser.add_render_rule("image", _render_media)
+    return parser
+
+
+def _render_tag(renderer: object, tokens: Sequence["Token"], index: int, *_: object) -> str:
+    """`List<int>` is text. Only a few tags of formatting are taken as tags."""
+    tag = tokens[index].content
+    return tag if _HARMLESS_TAG.fullmatch(tag) else html.escape(tag, quote=False)
+
+
+def _render_media(
+    renderer: object, tokens: Sequence["Token"], index: int, options: object, env: dict[str, Any]
+) -> str:
+    link = str(tokens[index].attrs["src"])
+    name = html.escape(env["media_name"](link) or link)
+    if media_kind(name) in ("sound", "video"):
+        return f"[sound:{name}]"
+    description = html.escape(tokens[index].content)
+    return f'<img src="{name}" alt="{description}">' if description else f'<img src="{name}">'

@@ -1,0 +1,180 @@
+"""Cards as an .apkg, with their schedules, review logs and media."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from datetime import UTC, date, datetime, time
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from flashcards.cards import Grade, ReviewKind
+from flashcards.interchange.anki import originals, stock
+from flashcards.interchange.anki.history import NEW, REVIEW, SUSPENDED_QUEUE
+from flashcards.interchange.anki.to_html import cloze_html, to_html
+from flashcards.interchange.media import OutgoingMedia
+from flashcards.interchange.parcel import History, Item, tracked
+from flashcards.storage.changes import Progress
+
+# Anki counts due dates in days from the day on which the collection was created.
+_FIRST_DAY = date(2000, 1, 1)
+_CREATED_AT_S = int(datetime.combine(_FIRST_DAY, time(12), UTC).timestamp())
+_CONFIG = json.dumps({"schedVer": 2, "sched2021": True, "creationOffset": 0})
+_LEGACY_2 = b"\x08\x02"
+_LEARN_LOG, _REVIEW_LOG, _RELEARN_LOG, _CRAM_LOG = range(4)
+
+
+def write_package(
+    items: Iterable[tuple[str, Item]],
+    card_count: int,
+    media: OutgoingMedia,
+    target: IO[bytes],
+    now: datetime,
+    progress: Progress,
+) -> None:
+    """`items` come with the paths of their notes, beside which their media is looked for."""
+    with TemporaryDirectory(prefix="flashcards-") as folder:
+        path = Path(folder, "collection")
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            database.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
+            filling = _Filling(database, media, now, card_count)
+            for note_path, item in tracked(items, card_count, "Writing cards", progress):
+                filling.add(note_path, item)
+            filling.finish()
+        with ZipFile(
+            target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as package:
+            package.writestr("meta", _LEGACY_2)
+            package.write(path, "collection.anki21")
+            package.writestr("media", json.dumps(dict(enumerate(media.files))))
+            sources = enumerate(media.files.values())
+            for member, source in tracked(sources, len(media.files), "Packing media", progress):
+                package.write(source, str(member), ZIP_STORED)
+
+
+class _Filling:
+    """A collection's database, while its rows are written."""
+
+    def __init__(
+        self, database: sqlite3.Connection, media: OutgoingMedia, now: datetime, cards: int
+    ) -> None:
+        self._database = database
+        self._media = media
+        self._now_s = int(now.timestamp())
+        self._ids = count(self._now_s * 1000 - 2 * cards)  # an id is a time, never a future one
+        self._positions = count(1)
+        self._decks = {"Default": 1}
+        self._log_ids: set[int] = set()
+
+    def add(self, note_path: str, item: Item) -> None:
+        entry, histories = item
+
+        links = []
+
+        def media_name(link: str) -> str:
+            name = self._media.name(note_path, link)
+            links.extend([link] if name else [])
+            return name
+
+        if entry.clozes:
+            note_type, front = stock.CLOZE, cloze_html(entry, media_name)
+        else:
+            note_type = stock.BOTH_WAYS if entry.both_ways else stock.BASIC
+            front = to_html(entry.front, media_name)
+        back = to_html(entry.back, media_name)
+        context = to_html(originals.HEADING_SEPARATOR.join(entry.headings), media_name)
+        tags = "".join(f" {'_'.join(tag.split()).replace('/', '::')}" for tag in entry.tags)
+        # A link to media must be written anew wherever the package is imported.
+        needs_record = not links and (front, back, context) != (entry.front, entry.back, "")
+        note_id, position = next(self._ids), next(self._positions)
+        self._database.execute(
+            "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, 0, 0, ?)",
+            (
+                note_id,
+                originals.GUID_PREFIX + histories[0].card_id,
+                note_type,
+                self._now_s,
+                tags and f"{tags} ",
+                "\x1f".join(field.replace("\x1f", " ") for field in (front, back, context)),
+                "",  # Anki works out the sort field and its checksum as it imports
+                originals.record(entry) if needs_record else "",
+            ),
+        )
+        deck_id = self._deck_id(entry.deck)
+        for ordinal, history in enumerate(histories):
+            self._add_card((next(self._ids), note_id, deck_id, ordinal), position, history)
+
+    def finish(self) -> None:
+        self._database.execute(
+            "INSERT INTO col VALUES (1, ?, ?, ?, 11, 0, 0, 0, ?, ?, ?, ?, '{}')",
+            (
+                _CREATED_AT_S,
+                self._now_s * 1000,
+                self._now_s * 1000,
+                _CONFIG,
+                stock.note_types_json(),
+                stock.decks_json(self._decks),
+                stock.deck_options_json(),
+            ),
+        )
+        self._database.commit()
+
+    def _deck_id(self, deck: str) -> int:
+        name = deck.replace("/", "::").replace("∕", "/")
+        if name not in self._decks:
+            if "/" in deck:
+                self._deck_id(deck.rpartition("/")[0])
+            self._decks[name] = _CREATED_AT_S * 1000 + len(self._decks)
+        return self._decks[name]
+
+    def _add_card(self, ids: tuple[int, int, int, int], position: int, history: History) -> None:
+        log = list(self._log_rows(ids[0], history))
+        self._database.executemany("INSERT INTO revlog VALUES (?, ?, -1, ?, ?, ?, ?, ?, ?)", log)
+        kind, due, interval, factor, lapses = NEW, position, 0, 0, 0
+        data: dict[str, float] = {}
+        if schedule := history.schedule:
+            kind, due = REVIEW, (schedule.due - _FIRST_DAY).days
+            interval, factor = max(schedule.interval_days, 1), schedule.ease_hundredths * 10
+            lapses = schedule.lapses
+            if schedule.stability_days and schedule.difficulty:
+                data |= {"s": schedule.stability_days, "d": schedule.difficulty}
+        # Check Database expects the time of the last review that moved the schedule.
+        if last_ms := next((row[0] for row in reversed(log) if row[-1] != _CRAM_LOG), 0):
+            data["lrt"] = last_ms // 1000
+        queue = SUSPENDED_QUEUE if history.suspended else kind
+        self._database.execute(
+            "INSERT INTO cards VALUES (?, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, ?)",
+            (
+                *ids,
+                self._now_s,
+                kind,
+                queue,
+                due,
+                interval,
+                factor,
+                len(log),
+                lapses,
+                json.dumps(data),
+            ),
+        )
+
+    def _log_rows(self, card_id: int, history: History) -> Iterator[tuple[int, ...]]:
+        kind, last_days, taken = _LEARN_LOG, 0, self._log_ids
+        for log_id, _, grade, duration_ms, our_kind, days, ease in history.reviews:
+            while log_id in taken:  # the time is the key, and two cards may share a millisecond
+                log_id += 1
+            taken.add(log_id)
+            if our_kind is ReviewKind.CRAM:
+                yield log_id, card_id, +grade, days, last_days, 0, duration_ms, _CRAM_LOG
+                continue
+            yield log_id, card_id, +grade, days, last_days, ease * 10, duration_ms, kind
+            if grade is not Grade.AGAIN and days:
+                kind = _REVIEW_LOG
+            elif kind == _REVIEW_LOG:
+                kind = _RELEARN_LOG
+            last_days = days

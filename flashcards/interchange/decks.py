@@ -1,0 +1,59 @@
+"""The deck files that an import writes or revises."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from flashcards.cards import Entry
+from flashcards.formats.kinds import YAML_ENDINGS
+from flashcards.formats.writer import write_yaml
+from flashcards.interchange.merge import Decision, Outcome
+from flashcards.interchange.names import Namer, safe_name
+from flashcards.interchange.revision import revise
+
+
+class DeckFiles(NamedTuple):
+    contents: dict[str, bytes]  # by name within the collection
+    homes: dict[str, str]  # the file that takes each deck's new cards
+    decisions: list[Decision]  # less any update that could not be made
+
+
+def plan_decks(decisions: Sequence[Decision], top: Path, folder: str) -> DeckFiles:
+    """New decks go into `folder`. A deck that was imported before grows where it now is."""
+    additions: defaultdict[str, list[Entry]] = defaultdict(list)
+    updates: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
+    homes = {}
+    for (entry, _), outcome, cards, record in decisions:
+        if outcome is Outcome.ADDED:
+            additions[entry.deck].append(entry)
+        elif record and cards[0].path.lower().endswith(YAML_ENDINGS):
+            here = cards[0].entry
+            homes[here.deck] = cards[0].path
+            if outcome is Outcome.UPDATED:
+                revised = entry._replace(deck=here.deck, headings=here.headings)
+                updates[cards[0].path][here.line] = revised
+
+    growth: defaultdict[str, list[Entry]] = defaultdict(list)
+    for deck in additions.keys() & homes.keys():
+        growth[homes[deck]] += additions[deck]
+    contents = {}
+    for path in sorted({*updates, *growth}):
+        file = top / path
+        if not file.is_symlink() and (
+            data := revise(path, file.read_bytes(), updates[path], growth[path])
+        ):
+            contents[path] = data
+    namer = Namer(top / folder)
+    for deck in sorted(additions):
+        if homes.get(deck) not in contents:
+            name = namer.claim(safe_name(deck.replace("/", " - "), ".yaml"))
+            homes[deck] = f"{folder}/{name}"
+            contents[homes[deck]] = write_yaml(additions[deck]).encode()
+    return DeckFiles(contents, homes, [_as_carried_out(d, contents) for d in decisions])
+
+
+def _as_carried_out(decision: Decision, contents: dict[str, bytes]) -> Decision:
+    if decision.outcome is Outcome.UPDATED and decision.cards[0].path not in contents:
+        return decision._replace(outcome=Outcome.KEPT, record=None)
+    return decision

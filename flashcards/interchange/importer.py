@@ -1,0 +1,96 @@
+"""From a package or a table to the delivery that brings its cards into a collection."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from flashcards.cards import Card, Entry
+from flashcards.interchange.anki.history import DayOf
+from flashcards.interchange.decks import plan_decks
+from flashcards.interchange.delivery import Delivery, Destination
+from flashcards.interchange.media import IncomingMedia
+from flashcards.interchange.merge import Outcome, decide
+from flashcards.interchange.parcel import Item, Parcel
+from flashcards.interchange.tables.options import TableOptions
+from flashcards.problems import FlashcardsError
+from flashcards.storage.changes import Progress
+
+FOLDER = "imported"
+_LARGEST_TABLE_BYTES = 256 * 2**20
+
+
+@contextmanager
+def package_delivery(
+    file: Path, to: Destination, day_of: DayOf, progress: Progress, *, restore: bool
+) -> Iterator[Delivery]:
+    """The package stays open in the block, for its media to be copied from."""
+    from flashcards.interchange.anki.archive import Archive
+    from flashcards.interchange.anki.reader import read_package
+
+    with file.open("rb") as stream:
+        archive = Archive(file, stream)
+        media = IncomingMedia(to, FOLDER, archive.media_names, archive.media)
+        parcel = read_package(file, archive, media.link, day_of, progress)
+        progress("Writing decks", 0, 1)
+        delivery = parcel_delivery(parcel, to, restore=restore)
+        delivery.media = media.files
+        delivery.losses += media.losses()
+        yield delivery
+
+
+def table_delivery(
+    file: Path, to: Destination, options: TableOptions, *, restore: bool
+) -> Delivery:
+    from flashcards.interchange.tables.reader import read_table
+
+    if file.stat().st_size > _LARGEST_TABLE_BYTES:
+        raise FlashcardsError(f"{file.name} is over {_LARGEST_TABLE_BYTES >> 20} MB. Split it up.")
+    media = IncomingMedia(to, FOLDER, set(), lambda name: ())
+    parcel = read_table(file.name, file.read_bytes(), options, media.link)
+    return parcel_delivery(
+        parcel._replace(losses=parcel.losses + media.losses()), to, restore=restore
+    )
+
+
+def parcel_delivery(parcel: Parcel, to: Destination, *, restore: bool) -> Delivery:
+    decisions = decide(parcel.items, to.cards, to.manifest, restore=restore)
+    contents, homes, decisions = plan_decks(decisions, to.path, to.folder + FOLDER)
+    delivery = Delivery(parcel.read_as, list(parcel.losses), contents)
+    for item, outcome, cards, record in decisions:
+        entry, histories = item
+        delivery.count(entry, histories, outcome)
+        if record:
+            delivery.records.append(record)
+        if outcome is Outcome.ADDED:
+            for sibling, history in enumerate(histories):
+                delivery.add_past(to, (entry, homes[entry.deck], sibling), history, None)
+        elif cards:
+            _add_later_pasts(delivery, to, item, cards, updated=outcome is Outcome.UPDATED)
+    return delivery
+
+
+def _add_later_pasts(
+    delivery: Delivery, to: Destination, item: Item, cards: Sequence[Card], *, updated: bool
+) -> None:
+    entry = item.entry._replace(deck=cards[0].entry.deck)
+    for sibling, card in enumerate(_counterparts(entry, cards)):
+        history = item.histories[sibling]
+        if updated:
+            delivery.add_past(to, (entry, cards[0].path, sibling), history, card)
+        elif card:
+            delivery.add_past(to, (card.entry, card.path, card.sibling), history, card)
+
+
+def _counterparts(entry: Entry, cards: Sequence[Card]) -> list[Card | None]:
+    """Which card each sibling is: the one that hides the same words, else the one in its place."""
+    free = dict(enumerate(cards))
+    found: list[Card | None] = [None] * entry.card_count
+    if entry.clozes and entry.clozes != cards[0].entry.clozes:
+        hidden = {
+            i: card.entry.hidden_text(card.sibling) for i, card in free.items() if card.entry.clozes
+        }
+        for sibling in range(entry.card_count):
+            text = entry.hidden_text(sibling)
+            place = next((i for i in free if hidden.get(i) == text), None)
+            found[sibling] = None if place is None else free.pop(place)
+    return [card or free.get(sibling) for sibling, card in enumerate(found)]

@@ -1,0 +1,65 @@
+"""What earlier imports brought, so that the next can tell its own work from the user's.
+
+Each import adds one file, named after its content, and reading is a union of them all, so sync
+tools never see a conflict. A line is made of hashes only: like the journal, it may be published.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from flashcards.cards import Entry
+
+FOLDER = ".flashcards/imports"
+_ENDING = ".hashes"
+
+
+class Record(NamedTuple):
+    key: str  # of an entry's id, or of a copied file's path
+    content: str
+    deck: str = ""  # these three recognise a table's row, which has no id to go by
+    front: str = ""
+    back: str = ""
+
+
+def digest(content: str | bytes) -> str:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    return blake2b(data, digest_size=7).hexdigest()
+
+
+def content_digest(entry: Entry) -> str:
+    blanks = [[tuple(blank) for blank in cloze] for cloze in entry.clozes]
+    shape = f"{entry.both_ways} {blanks} {sorted(set(entry.tags))}"
+    return digest(f"{entry.front}\0{entry.back}\0{shape}")
+
+
+class Manifest:
+    def __init__(self, records: Iterable[Record] = ()) -> None:
+        self.records = set(records)
+        self._contents: dict[str, list[str]] = defaultdict(list)
+        for record in self.records:
+            self._contents[record.key].append(record.content)
+
+    def knows(self, key: str) -> bool:
+        return key in self._contents
+
+    def wrote(self, key: str, content: str) -> bool:
+        """Whether this content is an import's work, which the user has not changed since."""
+        return content in self._contents.get(key, ())
+
+    def addition(self, records: Iterable[Record]) -> dict[str, bytes]:
+        """The file, if one is needed, that makes these records part of the manifest."""
+        lines = sorted(" ".join(record).rstrip() for record in set(records) - self.records)
+        data = "".join(f"{line}\n" for line in lines).encode()
+        return {f"{FOLDER}/{digest(data)}{_ENDING}": data} if lines else {}
+
+
+def read_manifest(root: Path) -> Manifest:
+    lines = (
+        line.split()
+        for file in (root / FOLDER).glob(f"*{_ENDING}")
+        for line in file.read_text("ascii", errors="replace").splitlines()
+    )
+    return Manifest(Record(*words) for words in lines if len(words) in (2, len(Record._fields)))

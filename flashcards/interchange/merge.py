@@ -1,0 +1,108 @@
+"""What an import does with each entry, given what the collection already holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from flashcards.cards import Card, Entry
+from flashcards.interchange.manifest import Manifest, Record, content_digest, digest
+from flashcards.interchange.parcel import Item
+from flashcards.interchange.rows import identify
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    KEPT = "kept"  # the user's wording stands
+    DELETED = "deleted"  # by the user, and not brought back
+
+
+class Decision(NamedTuple):
+    item: Item
+    outcome: Outcome
+    cards: Sequence[Card] = ()  # the collection's own, which the item turned out to be
+    record: Record | None = None
+
+
+def by_entry(cards: Iterable[Card]) -> list[list[Card]]:
+    """Cards in file order, grouped into siblings."""
+    groups: list[list[Card]] = []
+    for _, alike in groupby(cards, lambda card: (card.path, card.entry)):
+        last = None
+        for card in alike:
+            if last is None or card.sibling <= last:
+                groups.append([])
+            groups[-1].append(card)
+            last = card.sibling
+    return groups
+
+
+def wording(entry: Entry) -> tuple[object, ...]:
+    return entry.front, entry.back, entry.both_ways, entry.clozes
+
+
+def decide(
+    items: Sequence[Item], cards: Sequence[Card], manifest: Manifest, *, restore: bool = False
+) -> list[Decision]:
+    groups = by_entry(cards)
+    labelled = {digest(group[0].entry.label): group for group in groups if group[0].entry.label}
+    present = {key: group[0].entry for key, group in labelled.items()}
+    by_id = {card.id: group for group in groups for card in group}
+    identified = identify([item.entry for item in items], manifest, present)
+    claimed = {record.key for _, record in identified}
+    by_text = defaultdict(list)
+    for group in reversed(groups):
+        if digest(group[0].entry.label) not in claimed:
+            by_text[group[0].entry.deck, wording(group[0].entry)].append(group)
+
+    # With every card of the source gone, the user is starting over, not pruning.
+    restore = restore or claimed.isdisjoint(labelled)
+    decisions, seen = [], set()
+    for (_, histories), (entry, record) in zip(items, identified, strict=True):
+        while record.key in seen:  # some programs give several notes one id
+            entry = entry._replace(label=digest(f"{entry.label} {record.content}"))
+            record = record._replace(key=digest(entry.label))
+        seen.add(record.key)
+        item = Item(entry, histories)
+        if record.key in labelled:
+            decisions.append(_against_earlier_import(item, record, labelled[record.key], manifest))
+        elif histories[0].card_id in by_id:
+            decisions.append(_against_own_export(item, by_id[histories[0].card_id]))
+        elif twins := by_text.get((entry.deck, wording(entry))):
+            decisions.append(Decision(item, Outcome.UNCHANGED, twins.pop()))
+        elif manifest.knows(record.key) and not restore:
+            decisions.append(Decision(item, Outcome.DELETED))
+        else:
+            decisions.append(Decision(item, Outcome.ADDED, (), _rekeyed(record, entry)))
+    return decisions
+
+
+def _rekeyed(record: Record, entry: Entry) -> Record:
+    """A restored row may come back under a new label."""
+    return record._replace(key=digest(entry.label)) if record.deck else record
+
+
+def _against_earlier_import(
+    item: Item, record: Record, cards: Sequence[Card], manifest: Manifest
+) -> Decision:
+    here = content_digest(cards[0].entry)
+    if here == record.content:
+        return Decision(item, Outcome.UNCHANGED, cards, record)
+    if manifest.wrote(record.key, here):
+        return Decision(item, Outcome.UPDATED, cards, record)
+    return Decision(item, Outcome.KEPT, cards)
+
+
+def _against_own_export(item: Item, siblings: Sequence[Card]) -> Decision:
+    """An export names its first card, and may hold only some of that card's siblings."""
+    cards = siblings
+    if len(item.histories) != len(siblings):
+        cards = [card for card in siblings if card.id == item.histories[0].card_id]
+        by_sides = {card.entry.sides(card.sibling): card for card in siblings}
+        others = (by_sides.get(item.entry.sides(n)) for n in range(1, len(item.histories)))
+        cards += filter(None, takewhile(bool, others))
+    same = cards[0].entry.sides(cards[0].sibling) == item.entry.sides(0)
+    return Decision(item, Outcome.UNCHANGED if same else Outcome.KEPT, cards)

@@ -1,0 +1,53 @@
+"""Cards on their way in or out, whatever the format."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from flashcards.cards import Entry, Review, Schedule
+from flashcards.storage.changes import Progress
+
+_PROGRESS_STEP = 1000
+
+T = TypeVar("T")
+
+
+class History(NamedTuple):
+    schedule: Schedule | None = None
+    suspended: bool = False
+    reviews: Sequence[Review] = ()
+    card_id: str = ""  # where the card is, or once was, one of ours
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.schedule or self.suspended or self.reviews)
+
+
+class Item(NamedTuple):
+    """An entry with the history of each of its cards."""
+
+    entry: Entry
+    histories: tuple[History, ...]
+
+    def as_plain_cards(self) -> list["Item"]:
+        """A question and an answer for each sibling, for formats that cannot say more."""
+        plain = self.entry._replace(both_ways=False, clozes=(), schedules=(), label="")
+        return [
+            Item(plain._replace(front=question, back=answer), (history,))
+            for sibling, history in enumerate(self.histories)
+            for question, answer in [self.entry.sides(sibling)]
+        ]
+
+
+class Parcel(NamedTuple):
+    """What was read from a file."""
+
+    items: list[Item]
+    read_as: str  # the format, and any choice made in reading it
+    losses: list[str]  # what could not be carried over, a sentence each
+
+
+def tracked(things: Iterable[T], total: int, stage: str, progress: Progress) -> Iterator[T]:
+    for done, thing in enumerate(things):
+        if done % _PROGRESS_STEP == 0:
+            progress(stage, done, total)
+        yield thing

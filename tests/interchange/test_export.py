@@ -1,0 +1,157 @@
+import csv
+
+import pytest
+
+from flashcards.cards import Grade
+from flashcards.collection import Selection
+from flashcards.collection.grading import grade_card
+from flashcards.collection.transfer import export_file, import_file
+from flashcards.problems import FlashcardsError
+from tests.interchange.referee import answer, due_date, files, package, sides, take_in
+
+NOTE = r"""#flashcards/maths/basics
+
+# Order
+
+Is a < b & b > c? || $a_1 < \frac{b}{c}$, so _yes_: 2*p*r
+=1+1 || -5
+gato ||| cat
+The type is `List<int>` || List<int>, "quoted"
+
+{{c1::$\frac{a}{b^{2}}$}} and {{c2::x {{c3::y::hint}}}} in `std::vec`
+
+==as;;one== ==ha;;two==
+"""
+DECK = """deck: other
+tags: [exam/june]
+cards:
+  - question: |
+      two
+
+      lines é
+    answer: no
+"""
+FORMATS = [".apkg", ".csv", ".tsv", ".md", ".yaml"]
+
+
+@pytest.fixture
+def studied(collection_of):
+    collection = collection_of({"note.md": NOTE, "deck.yaml": DECK}, "studied")
+    for card, given in zip(list(collection.cards()), [*Grade, *Grade], strict=False):
+        grade_card(collection, card.id, given)
+    return collection
+
+
+def described(collection):
+    return sorted((c.entry.deck, c.question, c.answer, c.entry.tags) for c in collection.cards())
+
+
+def progress(collection):
+    return sorted(
+        (c.question, c.schedule and c.schedule[:2], c.reviews) for c in collection.cards()
+    )
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_export_then_import_gives_the_same_cards(studied, collection, tmp_path, ending):
+    assert export_file(studied, tmp_path / f"out{ending}").cards == 11
+    import_file(collection, tmp_path / f"out{ending}")
+    assert described(collection) == described(studied)
+    if ending == ".apkg":
+        assert progress(collection) == progress(studied)
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_importing_our_own_export_changes_nothing(studied, tmp_path, ending):
+    before = files(studied.folder)
+    export_file(studied, tmp_path / f"out{ending}")
+    assert import_file(studied, tmp_path / f"out{ending}").outcomes["unchanged"] == 11
+    assert files(studied.folder) == before
+
+
+@pytest.mark.parametrize("ending", [".md", ".yaml"])
+def test_an_export_with_a_card_added_brings_only_that_card(
+    studied, collection_of, tmp_path, ending
+):
+    larger = collection_of({"note.md": NOTE, "more.md": "new || card\n"}, "larger")
+    export_file(larger, tmp_path / f"out{ending}")
+    expected = sorted([*sides(studied), ("new", "card")])
+    import_file(studied, tmp_path / f"out{ending}")
+    assert sides(studied) == expected
+
+
+def test_anki_takes_our_package_whole_and_finds_nothing_to_mend(studied, anki, tmp_path):
+    export_file(studied, tmp_path / "out.apkg")
+    take_in(anki, tmp_path / "out.apkg")
+
+    theirs = [anki.get_card(card_id) for card_id in sorted(anki.find_cards(""))]
+    ours = list(studied.cards())
+    assert [(due_date(anki, c), c.ivl, c.factor // 10) if c.type else None for c in theirs] == [
+        (*c.schedule[:2], c.schedule.ease_hundredths) if c.schedule else None for c in ours
+    ]
+    assert anki.db.scalar("SELECT count() FROM revlog") == sum(card.reviews for card in ours) == 8
+    assert [anki.decks.name(card.did) for card in theirs[:2]] == ["other", "maths::basics"]
+    assert theirs[1].note().fields == [
+        "Is a &lt; b &amp; b &gt; c?",
+        r"\(a_1 &lt; \frac{b}{c}\), so <em>yes</em>: 2*p*r",
+        "Order",
+    ]
+    assert anki.fix_integrity() == (anki.tr.database_check_rebuilt(), True)
+    assert not anki.get_empty_cards().notes
+    assert anki.card_count() == len(ours)
+
+
+def test_reviews_made_in_anki_come_home_to_the_same_cards(studied, anki, tmp_path):
+    export_file(studied, tmp_path / "out.apkg")
+    take_in(anki, tmp_path / "out.apkg")
+    (theirs,) = (anki.get_card(card_id) for card_id in anki.find_cards("gato card:2"))
+    answer(anki, theirs, 4)
+    before = sides(studied)
+
+    import_file(studied, package(anki, tmp_path / "back.apkg"))
+
+    assert sides(studied) == before
+    assert sum(card.reviews for card in studied.cards()) == 9
+    (ours,) = (card for card in studied.cards() if card.question == "cat")
+    assert ours.schedule.interval_days == theirs.ivl
+
+
+def test_media_goes_into_the_package_under_names_of_its_own(collection_of, anki, tmp_path):
+    notes = {"a/n.md": "q || ![](x.png) ![[say it.mp3]]", "b/n.md": "r || ![](x.png) ![](no.png)"}
+    collection = collection_of(notes | {"a/x.png": "A", "b/x.png": "B", "c/say it.mp3": "C"})
+    written = export_file(collection, tmp_path / "out.apkg")
+    take_in(anki, tmp_path / "out.apkg")
+    assert (written.media, written.losses) == (3, ["1 media file not found: no.png"])
+    assert files(tmp_path / "anki" / "collection.media") == {
+        "x.png": b"A",
+        "x-2.png": b"B",
+        "say it.mp3": b"C",
+    }
+    check = anki.media.check()
+    assert (list(check.missing), list(check.unused)) == (["no.png"], [])
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_only_the_chosen_cards_are_exported(studied, collection, tmp_path, ending):
+    chosen = Selection("maths", "is:new")
+    export_file(studied, tmp_path / f"out{ending}", chosen)
+    import_file(collection, tmp_path / f"out{ending}")
+    assert sides(collection) == sorted((c.question, c.answer) for c in studied.cards(chosen))
+
+
+def test_the_review_log_has_a_row_for_each_grade(studied, tmp_path):
+    export_file(studied, tmp_path / "log.csv", review_log=True)
+    header, *rows = csv.reader((tmp_path / "log.csv").read_text().splitlines())
+    assert header == ["card_id", "review_rating", "review_time", "review_duration"]
+    graded = zip(studied.cards(), "12341234", strict=False)
+    assert sorted(row[:2] for row in rows) == sorted([card.id, given] for card, given in graded)
+
+
+def test_an_existing_file_is_replaced_only_by_force(studied, tmp_path):
+    file = tmp_path / "out.csv"
+    file.write_text("mine")
+    with pytest.raises(FlashcardsError, match="--force"):
+        export_file(studied, file)
+    assert file.read_text() == "mine"
+    export_file(studied, file, force=True)
+    assert "gato" in file.read_text("utf-8")

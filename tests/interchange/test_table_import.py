@@ -1,0 +1,74 @@
+import pytest
+
+from flashcards.cards import Grade
+from flashcards.collection.grading import grade_card
+from flashcards.collection.transfer import import_file
+from tests.interchange.referee import sides
+
+TABLE = "What is the capital of Norway?,Oslo\nIs 7 prime?,yes\ngato,cat\n"
+
+
+@pytest.fixture
+def import_table(collection, tmp_path):
+    def run(text, name="quiz.csv"):
+        (tmp_path / name).write_text(text)
+        return import_file(collection, tmp_path / name)
+
+    return run
+
+
+@pytest.mark.parametrize(("old", "new"), [("Oslo", "Oslo city"), ("capital", "capitol")])
+def test_a_corrected_row_updates_its_card_and_keeps_the_history(collection, import_table, old, new):
+    import_table(TABLE)
+    grade_card(collection, next(collection.cards()).id, Grade.GOOD)
+    assert import_table(TABLE.replace(old, new)).changes == "1 updated, 2 already here"
+    first, *others = collection.cards()
+    assert (new in first.question + first.answer, first.reviews, len(others)) == (True, 1, 2)
+
+
+def test_another_question_with_the_same_short_answer_is_a_new_card(collection, import_table):
+    import_table(TABLE)
+    import_table(TABLE.replace("Is 7 prime?", "Do whales breathe air?"))
+    assert {("Is 7 prime?", "yes"), ("Do whales breathe air?", "yes")} < set(sides(collection))
+
+
+def test_a_table_downloaded_under_another_name_is_the_same_deck(collection, import_table):
+    import_table(TABLE)
+    import_table(TABLE + "perro,dog\n", "quiz (1).csv")
+    assert [card.entry.deck for card in collection.cards()] == ["quiz"] * 4
+
+
+def test_another_table_with_the_same_name_and_row_numbers_replaces_nothing(
+    collection, import_table
+):
+    import_table("id,front,back\n1,gato,cat\n")
+    import_table("id,front,back\n1,pomme,apple\n")
+    assert sides(collection) == [("gato", "cat"), ("pomme", "apple")]
+
+
+def test_an_id_follows_a_row_that_was_wholly_rewritten(collection, import_table):
+    import_table("id,front,back\n1,gato,cat\n2,pero,dgo\n")
+    import_table("id,front,back\n1,gato,cat\n2,perro,dog\n")
+    assert sides(collection) == [("gato", "cat"), ("perro", "dog")]
+
+
+def test_rows_that_repeat_stay_as_many_as_they_were(collection, import_table):
+    for _ in range(2):
+        import_table("bank,orilla\nbank,banco\nbank,banco\n")
+    assert collection.count() == 3
+
+
+def test_a_deck_that_was_moved_is_updated_where_it_is(collection, import_table):
+    import_table(TABLE)
+    (collection.folder / "imported" / "quiz.yaml").rename(collection.folder / "mine.yaml")
+    collection.refresh()
+    assert import_table(TABLE.replace("cat", "a cat") + "perro,dog\n").files == ["mine.yaml"]
+    assert collection.count() == 4
+
+
+def test_a_deck_that_was_deleted_whole_can_be_imported_afresh(collection, import_table):
+    import_table(TABLE)
+    (collection.folder / "imported" / "quiz.yaml").unlink()
+    collection.refresh()
+    assert import_table(TABLE).changes == "3 new"
+    assert import_table(TABLE.replace("cat", "a cat")).changes == "1 updated, 2 already here"

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flashcards.cards import Entry
+from flashcards.interchange.parcel import History, Item
+from flashcards.interchange.tables.options import TableOptions
+from flashcards.interchange.tables.reader import read_table
+from flashcards.interchange.tables.writer import write_cards
+from flashcards.problems import FlashcardsError
+from tests.data import CASES
+
+PETS = [("gato", "cat"), ("perro", "dog")]
+
+
+def read(content, **options):
+    data = content.encode() if isinstance(content, str) else content
+    return read_table("pets.csv", data, TableOptions(**options), lambda name: f"media/{name}")
+
+
+def sides(content, **options):
+    return [item.entry[:2] for item in read(content, **options).items]
+
+
+def test_a_bar_or_a_colon_in_a_cell_is_no_delimiter():
+    case = CASES / "notes" / "16-csv-delimiter"
+    expected = json.loads((case / "expected.json").read_text())["cards"]
+    assert sides(next((case / "in").iterdir()).read_bytes()) == list(map(tuple, expected))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gato,cat\nperro,dog",
+        "gato;cat\r\nperro;dog\r\n",
+        "gato\tcat\rperro\tdog\r",
+        "gato | cat\nperro | dog\n",
+        "gato - cat\nperro - dog\n",
+        '"gato", "cat"\n"perro", "dog"\n',
+        "sep=;\ngato;cat\nperro;dog\n",
+        "Question,Answer\ngato,cat\nperro,dog\n",
+        "BACK ;FRONT \ncat;gato\ndog;perro\n",
+        "Spanish,English\ngato,cat\nperro,dog\n",
+        "My pets,,\n,,\nNo.,Term,Definition\n1,gato,cat\n,,\n2,perro,dog\n\n",
+        "Pets, week 1\nfront\tback\ngato\tcat\nperro\tdog\n",
+        "My pets\n\ngato,cat\nperro,dog\n",
+        ",gato,cat,\n,perro,dog,\n",
+        "1,gato,cat\n2,perro,dog\n",
+        "#separator:tab\n#html:false\n#tags column:3\ngato\tcat\t\nperro\tdog\tpets\n",
+    ],
+)
+def test_a_table_gives_the_same_cards_however_it_was_saved(table):
+    assert sides(table) == PETS
+    assert not [loss for loss in read(table).losses if "pets.csv" in loss]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_excels_encodings_are_read(encoding):
+    table = "le café\tcoffee\nl’été\tsummer\nla fenêtre\twindow\n"
+    assert sides(table.encode(encoding))[1] == ("l’été", "summer")
+
+
+@pytest.mark.parametrize(
+    ("table", "cards"),
+    [
+        ('q1,"two\nlines, and ""quotes"""\n', [("q1", 'two\nlines, and "quotes"')]),
+        ('"Hi" means\thola\n"open\tabierto\n', [('"Hi" means', "hola"), ('"open', "abierto")]),
+        ("Half of 3;1,5\nHalf of 5;2,5\n", [("Half of 3", "1,5"), ("Half of 5", "2,5")]),
+        ("red, green;colours\n", [("red, green", "colours")]),
+        ("P(A|B),A given B\n", [("P(A|B)", "A given B")]),
+        ("gato,cat\nperro,dog\nave,bird, fowl\n", [*PETS, ("ave", "bird, fowl")]),
+        ("word,palabra\nq,a\n", [("word", "palabra"), ("q", "a")]),
+    ],
+)
+def test_punctuation_stays_in_its_cell(table, cards):
+    assert sides(table) == cards
+
+
+@pytest.mark.parametrize(
+    ("table", "option"),
+    [
+        ("gato,el,cat\nperro,el,dog\n", "--columns"),
+        ("x,y;z\nu,v;w\n", "--delimiter"),
+        ("gato/cat\nperro/dog\n", "--delimiter"),
+    ],
+)
+def test_an_ambiguous_table_names_the_option_that_settles_it(table, option):
+    with pytest.raises(FlashcardsError, match=option):
+        read(table)
+
+
+def test_options_settle_an_ambiguous_table():
+    table = "Animal/Artículo/Inglés\ngato/el/cat\nperro/el/dog\n"
+    assert sides(table, delimiter="/", columns="question,-,answer", header=True) == PETS
+
+
+def test_a_row_that_is_no_card_is_reported_with_its_line():
+    parcel = read("front,back,source\ngato,cat,book\nperro,,book\n")
+    assert parcel.losses == [
+        "Columns left out: source. To keep one, call it extra in --columns.",
+        "pets.csv:3: left out: it has no answer",
+    ]
+
+
+def test_ankis_text_export_keeps_its_ids_decks_tags_and_kinds_of_card():
+    both_ways, cloze = read(
+        "#separator:tab\n#html:true\n#guid column:1\n#notetype column:2\n#deck column:3\n"
+        "#tags column:6\n"
+        "abcdefghij\tBasic (and reversed card)\tes::pets\t<b>gato</b>\tcat\ta::b c\n"
+        "klmnopqrst\tCloze\tes\t{{c1::el}} {{c2::perro}}\t\t\n"
+    ).items
+    assert both_ways.entry == Entry(
+        "**gato**", "cat", "es/pets", tags=("a/b", "c"), both_ways=True, label="abcdefghij"
+    )
+    assert [cloze.entry.sides(n) for n in (0, 1)] == [("[...] perro", "el"), ("el [...]", "perro")]
+
+
+cell = st.text("ab '=+-@,;\t\"\né", min_size=1).map(str.strip).filter(bool)
+
+
+@given(st.lists(st.tuples(cell, cell), min_size=1), st.sampled_from(",\t"))
+def test_an_exported_table_reads_back_as_it_was(cards, delimiter):
+    items = [Item(Entry(*card, "deck"), (History(),)) for card in cards]
+    assert sides(write_cards(items, delimiter)) == cards
+
+
+def test_no_exported_cell_runs_as_a_formula():
+    item = Item(Entry("=1+1", "-5", "@deck", tags=("+tag",)), (History(),))
+    assert write_cards([item]).decode().splitlines()[1].startswith("'=1+1,'-5,'@deck,'+tag,")

@@ -1,0 +1,65 @@
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from flashcards.formulas.spans import find_maths
+from flashcards.interchange.anki.to_markdown import to_markdown
+from flashcards.interchange.literal import literal
+
+
+def convert(field):
+    return to_markdown(field, lambda name: f"media/{name}")
+
+
+@pytest.mark.parametrize(
+    ("field", "markdown"),
+    [
+        ("a &lt; b &amp;&amp; c&nbsp;&gt; d", "a < b && c > d"),
+        ("snake_case costs $5, or 2 * 3", "snake_case costs $5, or 2 * 3"),
+        ("2*p*r", r"2\*p\*r"),
+        ("$x$", r"\$x\$"),
+        ("List&lt;int&gt;", r"List\<int>"),
+        ("&gt; 5", r"\> 5"),
+        ("1945.", r"1945\."),
+        ("one<br>two<br><br>three", "one\ntwo\n\nthree"),
+        ("one<div>two</div><div><br></div><div>three</div>", "one\ntwo\n\nthree"),
+        ("<b>one</b><div>two</div><div><br></div><div>three</div>", "**one**\ntwo\n\nthree"),
+        ("<i>one</i><br>two<br><br>three", "*one*\ntwo\n\nthree"),
+        ("if x:<br>&nbsp; y", "if x:\n\xa0 y"),
+        ('<span style="color: red">red</span>', "red"),
+        ('<span style="font-weight: 700">bold </span>text', "**bold** text"),
+        ("<b>one<br>two</b>", "**one**\n**two**"),
+        ("<b>Note:</b>this", "**Note**:this"),
+        ("H<sub>2</sub>O, e<sup>-x</sup>, 10<sup>3</sup>", "H₂O, e^(-x), 10³"),
+        ("<ruby>猫<rp>(</rp><rt>ねこ</rt><rp>)</rp></ruby>", "猫(ねこ)"),
+        ("<ul><li>a</li><li>b</li></ul>", "- a\n- b"),
+        ("<pre>a *= 2\n  b[\\(x\\)]</pre>", "```\na *= 2\n  b[\\(x\\)]\n```"),
+        ("<table><tr><td>P(A|B)</td></tr></table>", "| P(A\\|B) |\n| --- |"),
+        (r"\(a_1 * b_2 &lt; c\)", "$a_1 * b_2 < c$"),
+        (r"<b>So</b> \[a \\<br>b\]", "**So** $$a \\\\\nb$$"),
+        (r"\(x\)2", r"\(x\)2"),
+        (r"$5 or \(x\)", r"\$5 or $x$"),
+        (r"[$]x^2[/$] [$$]y[/$$] [latex]Let $z$ be[/latex]", "$x^2$ $$y$$ Let $z$ be"),
+        ('<img src="a.png"> [sound:b.mp3]', "![](media/a.png) ![sound](media/b.mp3)"),
+        ('<img src="https://example.com/a b.png">', "![](https://example.com/a%20b.png)"),
+        ("<b>a</b><script>alert(1)</script><!-- b -->", "**a**"),
+        ("<b>" * 2000 + "deep", "deep"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_field_reads_the_same_as_markdown(field, markdown):
+    assert convert(field) == markdown
+
+
+@given(st.lists(st.sampled_from([*"ab1 *_`<>&$\\[]()#~;", "**", "&lt;"])).map("".join))
+def test_plain_text_shows_as_itself_whatever_marks_it_holds(text):
+    text = " ".join(f"x {text}".split())
+    markdown = literal(text)
+    page = MarkdownIt().enable("strikethrough").renderInline(markdown)
+    assert not re.search("[<>]", page)
+    assert html.unescape(page) == text
+    assert not list(find_maths(markdown))
