@@ -11,7 +11,7 @@ from flashcards.formulas.macros import NO_MACROS, Macros, read_macros
 from flashcards.formulas.spans import find_maths
 from flashcards.problems import FlashcardsError
 
-# A formula may begin with a minus, so only the long options are options: -h*g is not a cry for help.
+# A formula may begin with a minus, so only long options count: -h*g does not ask for help.
 _FORMULA_ARGUMENTS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _MARKS = {"right": "✓ Right.", "wrong": "✗ Wrong.", "unsure": "? Unsure."}
 

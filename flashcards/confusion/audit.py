@@ -18,7 +18,7 @@ _NEARBY = 80
 
 
 def audit_note(path: str, text: str) -> list[Problem]:
-    """A warning for each formula, in a card or in prose, that is not the metric it is said to be."""
+    """A warning for each formula, in a card or in prose, that is not the metric it claims."""
     if not _may_hold_formula(text.lower()):
         return []
     from flashcards.confusion.claims import wrong_formulas

@@ -43,6 +43,7 @@ _SHORT_FORMS = {
     "precision": "prec",
     "prevalence": "prev",
 }
+_LONGEST_QUESTION = 500
 _SCORE_SUBJECT = re.compile(r"f(1|beta)", re.IGNORECASE)
 # Unlike counts, with no coincidence among their ratios. The first is the one shown to people.
 EXAMPLES = (Matrix(9, 10, 6, 25), Matrix(89, 13, 29, 211), Matrix(37, 101, 53, 17))
@@ -56,8 +57,10 @@ def _metric_keys() -> dict[str, str]:
 
 @cache
 def _terms() -> dict[str, str]:
-    spellings = {cell.upper(): [cell, f"{cell}s", name, name.replace("itives", "").replace("atives", "")]
-                 for cell, name in CELL_NAMES.items()}  # fmt: skip
+    spellings = {
+        cell.upper(): [cell, f"{cell}s", name, re.sub("[ia]tives", "", name)]
+        for cell, name in CELL_NAMES.items()
+    }
     for name, (_, others) in _MARGINS.items():
         spellings[name] = [name, *others.split(", ")]
     for name in list(spellings):
@@ -128,7 +131,7 @@ def values_of(matrix: Matrix) -> dict[str, Value]:
 
 @lru_cache(maxsize=256)
 def recognise(expression: Expression) -> tuple[str, int] | None:
-    """The metric that an expression over the cells equals, and 100 if it is a percentage, else 1."""
+    """The metric that an expression over the cells equals, and its scale: 1, or 100."""
     if not set(names_in(expression)) <= set(CELLS) or applications(expression, "log", "sum"):
         return None
     found = [evaluate(expression, values_of(matrix)) for matrix in EXAMPLES]
@@ -172,11 +175,16 @@ def is_about_matrix(statements: Iterable[Statement], question: str = "") -> bool
     ]
     terms = {name for word in words if (name := _terms().get(term_key(word)))} - {"Total"}
     others = [word for word in words if term_key(word) not in _terms()]
-    if len(terms) > 1 or (terms & set(CELLS) and all(len(word) == 1 for word in others)):
+    among_letters = terms & set(CELLS) and all(len(word) == 1 for word in others)
+    if len(terms) > 1 or among_letters or (terms and not others):
         return True
     letters = {
         letter for word in others if not _SCORE_SUBJECT.match(term_key(word)) for letter in word
     }
     is_score = any(_SCORE_SUBJECT.match(term_key(word)) for word in words)
-    is_score = is_score or "f1" in metrics_named_in(question)
+    is_score = (
+        is_score
+        or {"PR", "P", "R"} <= set(others)
+        or "f1" in metrics_named_in(question[:_LONGEST_QUESTION])
+    )
     return is_score and {each.upper() for each in letters - {"β", "F"}} == {"P", "R"}

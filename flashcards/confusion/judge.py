@@ -11,6 +11,7 @@ from flashcards.confusion.glossary import (
     metrics_named_in,
 )
 from flashcards.confusion.metrics import METRICS
+from flashcards.confusion.written import formulas_in
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.formulas.meaning.answers import MOST_ANSWER_CHARACTERS, Answer, read_answer
 from flashcards.formulas.meaning.display import to_tex
@@ -73,7 +74,7 @@ _COPIED = "It is written as on the card."
 
 
 def _formulas_of(answer: str, question: str, macros: Macros) -> Answer:
-    found = read_answer(answer, macros, question)
+    found = formulas_in(answer, question, macros)
     if not found.formulas and (number := read_number(answer)) and not number.truncated:
         return Answer(tuple(typed_statements(answer, macros)))  # so that 1/sqrt(4) answers 0.5
     return found

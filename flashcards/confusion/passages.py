@@ -11,22 +11,31 @@ _LONGEST_LINE = 2_000
 _MOST_LINES_BACK = 12
 
 _NOT_PROSE = re.compile(
-    r"^[ \t>]*(`{3,}|~{3,})(?!math\b)[^`\n]*\n.*?(?:^[ \t>]*\1|\Z)|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)",
+    r"^[ \t>]*(`{3,}|~{3,})(?!math\b)[^`\n]*\n.*?(?:^[ \t>]*\1|\Z)"
+    r"|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)",
     re.MULTILINE | re.DOTALL,
 )
 _MATHS_FENCE = re.compile(r"^```math\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _WORTH_READING = re.compile(
     r"\b[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|f_?\{?1", re.IGNORECASE
 )
-# Words that show a formula to be quoted, questioned or a special case, rather than asserted.
-_DOUBT = re.compile(
-    r"""\b(?:not|no|never|nor|isnt|mistak\w*|wrong\w*|incorrect(?!\ pred)\w*|erro\w+(?!\w|\ rate)
-      |myth\w*|misconce\w+|pitfalls?|traps?|typos?|bugs?|buggy|flaw\w*|confus(?:e[ds]?|ing)|mix\w*
-      |instead|tempt\w+|thinks?|thought|wrote|claim\w*|says?|said|spot|fix|quiz\w*|distractors?
-      |which\ (?:of|is|one|formula|statement)|choose|select|options?|avoid|bad|swap\w*|approx\w*
-      |if|when|suppose|assum\w+|micro|macro|inverse|false\ alarm|negative\ (?:class|label|prec|rec)\w*
-      |class\ (?:\d|[a-z]\b)|(?:true|false)(?![a-z]|[\W_]{0,3}(?:pos|neg|disc|omi)))\b
-      |n['’]t\b|[≠≈✗✘❌]|~~|\\neq?\b|!=|\\x?cancel""",
+# Anywhere near a formula, these show it to be quoted, on trial or a special case.
+_WARNING = re.compile(
+    r"""\b(?:mistak\w*|wrong(?!\ pred|ly)|incorrect(?!\ pred|ly)|erroneous\w*|myth\w*|misconce\w+
+      |pitfalls?|traps?|typos?|bugs?|buggy|flawed|confus(?:e[ds]?|ing)|mix(?:e[ds])?\ up|swap\w*
+      |(?:an|the|common)\ errors?(?!\ rate)|not\ (?:right|correct|true|this)|quiz\w*|distractors?
+      |which\ (?:of|one|formula|statement)|micro|macro|false\ alarm\ rat\w+|true\ or\ false
+      |negative\ (?:class|label)|class\ (?:\d|[a-z]\b)|approx(?:imat\w+)?
+      |(?:if|when|assuming|for)\ (?:[^.]{0,30}(?:balanced|zero|[tf][pn]\W*(?:=|is)\W*0)))\b
+      |\bfalse\W*$|[≠≈✗✘❌]|~~|\\neq?\b|!=|\\x?cancel""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# In the sentence that leads up to a formula, these do too.
+_HEDGE = re.compile(
+    r"""\b(?:not|no|never|nor|instead|tempt\w+|thinks?|thought|wr[io]tes?\ that|wrote|claim\w*|says?
+      |said|spot|fix|choose|select|options?|avoid|bad|if|when|suppose|assum\w+|wrongly|incorrectly
+      |which|errors)\b|n['’]t\b
+      |\b(?:balanced|weighted|average|mean|adjusted|negative|inverse)[\s*_]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _RETRACTION = re.compile(
@@ -38,7 +47,8 @@ _LIST_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s")
 _SEPARATOR = re.compile(r"\|{2,3}|:{2,3}")
 _ANSWER_OPENING = re.compile(r"\W*(?:(?:\d+[.)]|a|answer|back|definition|formula)\b\W*)?", re.I)
 _WORDS_AFTER = re.compile(
-    r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)[a-zA-Z]{3,}\b(?!\s*[-+*/)]).*"
+    r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
+    r"[a-zA-Z]{3,}\b(?!\s*[-+*/)]).*"
 )
 
 
@@ -57,17 +67,28 @@ def passages(text: str, *, is_yaml: bool) -> Iterator[Passage]:
     lines = _with_displays_on_one_line(text).split("\n")
     heading = ""
     for number, line in enumerate(lines):
-        if re.match(r"#+\s", line):
-            heading = "" if is_yaml else line
+        if re.match(r"#+\s", line) and not is_yaml:
+            heading = line[:_LONGEST_LINE]
         if len(line) > _LONGEST_LINE or not _WORTH_READING.search(line):
             continue
-        if not (_DOUBT.search(heading) or _is_doubted(lines, number)):
-            yield from _passages_on(line, number + 1, _line_before(lines, number))
+        earlier = [
+            each[-_LONGEST_LINE:] for each in lines[max(0, number - _MOST_LINES_BACK) : number]
+        ]
+        later = next((each for each in lines[number + 1 : number + 6] if each.strip()), "")
+        is_code = not is_yaml and _is_indented_code(line, earlier)
+        if is_code or _WARNING.search(heading) or _is_doubted(line, earlier, later):
+            continue
+        # An item of a YAML list starts a new card; one of several in a note may be a distractor.
+        stands_apart = _LIST_ITEM.match(line) and (is_yaml or _are_options(line, later))
+        yield from _passages_on(
+            line, number + 1, "" if stands_apart else _line_before(line, earlier)
+        )
 
 
 def _with_displays_on_one_line(text: str) -> str:
     """Each formula on the line where it opens, with a form feed for each of its line ends."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for maths in find_maths(text):
         source = text[maths.start : maths.end]
         if "\n" in source and "\n\n" not in source:
@@ -77,36 +98,43 @@ def _with_displays_on_one_line(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _is_doubted(lines: list[str], number: int) -> bool:
-    line = lines[number]
-    if _DOUBT.search(line) or _OPTION.match(line) or _QUESTION.match(line):
+def _is_indented_code(line: str, earlier: list[str]) -> bool:
+    margin = next((each for each in reversed(earlier) if each[:4].strip()), "")
+    in_list = _LIST_ITEM.match(margin) or _LIST_ITEM.match(line)
+    return line.startswith(("    ", "\t")) and not in_list and "$" not in line
+
+
+def _is_doubted(line: str, earlier: list[str], later: str) -> bool:
+    if _WARNING.search(line) or _OPTION.match(line) or _QUESTION.match(line):
         return True
-    following = next((each for each in lines[number + 1 : number + 6] if each.strip()), "")
-    if following.strip() in ("?", "??", "||") or _RETRACTION.match(following[:200]):
+    if later.strip() in ("?", "??", "||") or (
+        _RETRACTION.match(later) and not _SEPARATOR.search(later)
+    ):
         return True
-    earlier = [
-        each for each in lines[max(0, number - _MOST_LINES_BACK) : number] if each.strip(" >?|")
-    ]
-    for position, each in enumerate(reversed(earlier)):
-        is_sibling = _LIST_ITEM.match(each) or each.lstrip().startswith(("|", "$"))
-        introduces = not is_sibling or each.rstrip(" *_\"'").endswith((":", "?"))
-        if introduces or (not position and not _LIST_ITEM.match(line)):
-            if _DOUBT.search(each[-_LONGEST_LINE:]):
-                return True
-        if introduces:
-            break
+    for before in (each for each in reversed(earlier) if each.strip(" >?|")):
+        announces = before.rstrip(" *_\"'").endswith((":", "?"))
+        if _SEPARATOR.search(before) and not before.lstrip().startswith("|"):
+            return False  # another card
+        if announces or not (_LIST_ITEM.match(before) or before.lstrip().startswith(("|", "$"))):
+            return bool(_WARNING.search(before) or _is_hedged(before))
     return False
 
 
-def _line_before(lines: list[str], number: int) -> str:
+def _is_hedged(lead_up: str) -> bool:
+    return bool(_HEDGE.search(re.split(r"[.!](?:\s|$)|\?\s+(?!\W*$)", lead_up)[-1]))
+
+
+def _are_options(line: str, later: str) -> bool:
+    return bool(_LIST_ITEM.match(later)) and all(
+        re.search("/|frac", each) for each in (line, later)
+    )
+
+
+def _line_before(line: str, earlier: list[str]) -> str:
     """The line that a formula standing by itself answers, unless they are items of one list."""
-    earlier = reversed(lines[max(0, number - 4) : number])
-    before = next((each for each in earlier if re.search(r"\w", _after_opening(each))), "")
-    item, earlier_item = _LIST_ITEM.match(lines[number]), re.match(r"[\s>]*", before)
-    if item and earlier_item and not before.startswith("#"):
-        nested = len(item[1]) > len(earlier_item[0])
-        return before if nested or before.rstrip().endswith((":", "?")) else ""
-    return before
+    before = next((each for each in earlier[:-5:-1] if re.search(r"\w", _after_opening(each))), "")
+    item, earlier_item = _LIST_ITEM.match(line), _LIST_ITEM.match(before)
+    return "" if item and earlier_item and len(item[1]) <= len(earlier_item[1]) else before
 
 
 def _after_opening(text: str) -> str:
@@ -123,18 +151,20 @@ def _passages_on(line: str, number: int, line_before: str) -> Iterator[Passage]:
         spans = _plain_spans(line)
     for start, end, source in spans:
         before, after = line[:start], line[end:]
-        asked = _SEPARATOR.search(after) and not _SEPARATOR.search(before) and "|||" not in after
-        continued = (
-            re.match(r"\s*(?:[?×*/+·]\s*[\d$(]|\?|x\s*\d)", after)
-            or (re.search(r"[\w)$]\s*[-−+×/]\s*$", before)
-            and "=" in source)
-        )
-        if asked or continued:
+        if not _stands_alone(before, source, after) or _is_hedged(before):
             continue
         lead_in = before if re.search(r"\w", _after_opening(before)) else line_before
         shares_row = len(spans) > 1 and line.lstrip().startswith("|")
         opening = line[start:end].partition(source[:1])[0].count("\f")
         yield Passage(number + opening, source, is_latex, "" if shares_row else lead_in)
+
+
+def _stands_alone(before: str, source: str, after: str) -> bool:
+    """Whether a formula is all there, and is no part of a question."""
+    in_question = _SEPARATOR.search(after) and not _SEPARATOR.search(before) and "|||" not in after
+    goes_on = re.match(r"\s*(?:[×*/+·]\s*[\d$(]|\?|x\s*\d)", after)
+    began_earlier = "=" in source and re.search(r"[\d)$]\s*[-−+×/]\s*$", before)
+    return not (in_question or goes_on or began_earlier)
 
 
 def _plain_spans(line: str) -> list[tuple[int, int, str]]:

@@ -1,5 +1,6 @@
 """A confusion-matrix formula as somebody wrote it, ready to run on a matrix."""
 
+import re
 from dataclasses import dataclass
 
 from flashcards.confusion.glossary import (
@@ -14,7 +15,7 @@ from flashcards.confusion.glossary import (
 )
 from flashcards.confusion.matrix import Matrix
 from flashcards.formulas.macros import NO_MACROS, Macros
-from flashcards.formulas.meaning.answers import read_answer
+from flashcards.formulas.meaning.answers import Answer, read_answer
 from flashcards.formulas.meaning.comparison import subject_and_bodies
 from flashcards.formulas.meaning.display import to_tex, to_text
 from flashcards.formulas.meaning.equations import read_card
@@ -28,8 +29,9 @@ from flashcards.formulas.meaning.expressions import (
 from flashcards.formulas.meaning.parser import Ambiguity
 from flashcards.formulas.meaning.statements import Statement, typed_statements
 from flashcards.formulas.numbers import Value
-from flashcards.formulas.spans import find_maths
 from flashcards.formulas.tex import FormulaError
+
+_UNFINISHED = re.compile(r"[\s(]*[TF][PN]\s*[-+*/][^$]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,13 @@ class MatrixFormula:
 def read_matrix_formula(
     text: str, *, question: str = "", macros: Macros = NO_MACROS
 ) -> MatrixFormula | None:
-    """A card's answer, or typed text, as a formula over the matrix; None if it is something else."""
-    statements = list(read_answer(text, macros, question).formulas)
-    if not statements and not any(find_maths(text)) and len(text.split()) < 12:
-        statements = [each for each in typed_statements(text, macros) if _is_all_terms(each)]
-    about = [each for each in statements if is_about_matrix([each], question)]
+    """A card's answer, or typed text, as a formula over the matrix; None if it is not one."""
+    statements = formulas_in(text, question, macros).formulas
+    if not statements and _UNFINISHED.fullmatch(text):
+        statements = tuple(typed_statements(text, macros))
+    about = [
+        each for each in statements if not each.is_mention and is_about_matrix([each], question)
+    ]
     if not about:
         return None
     asked = metrics_named_in(question)
@@ -74,9 +78,13 @@ def read_matrix_formula(
     return next((each for each in formulas if each.claims in asked), formulas[0])
 
 
-def _is_all_terms(statement: Statement) -> bool:
-    """Tells an unfinished `TP/(` from a sentence that mentions TP."""
-    return all(word.upper() in CELLS or metric_key(word) for word in statement.words)
+def formulas_in(answer: str, question: str, macros: Macros) -> Answer:
+    """`TP / P` might pass for words on any other card, but the matrix's own terms settle it."""
+    found = read_answer(answer, macros, question)
+    if found.formulas:
+        return found
+    eager = read_answer(answer, macros, "formula")
+    return eager if is_about_matrix(eager.formulas, question) else found
 
 
 def matrix_formula(statement: Statement, asked: str | None = None) -> MatrixFormula:

@@ -32,6 +32,7 @@ from flashcards.formulas.numbers import Value
 from flashcards.formulas.tex import FormulaError
 
 MOST_VARIABLES = 8
+_LONGEST_SUBJECT = 40
 _ATTEMPTS = 200
 _WHOLES = (2, 3, 4, 5, 6, 8, 10, 12, 20)
 _RATES = tuple(Fraction(percent, 100) for percent in (2, 4, 5, 8, 10))
@@ -65,21 +66,18 @@ class ScalarFormula:
 
     def fresh_values(self, rng: random.Random) -> dict[str, Fraction]:
         """Friendly numbers for which the formula has a value, and if possible a sensible one."""
-        for attempt in range(_ATTEMPTS):
-            values = self._drawn(rng, varied=attempt > _ATTEMPTS / 4)
-            if self._is_sensible(values, strictly=attempt < _ATTEMPTS / 2):
-                return values
-        return self._fallback() or {}
-
-    def _fallback(self) -> dict[str, Fraction] | None:
-        rng = random.Random(0)
-        candidates = (self._drawn(rng, varied=True) for _ in range(_ATTEMPTS))
-        return next((each for each in candidates if self.value(each)), None)
+        # A formula is offered only if the fixed seed finds numbers, so that one is the last resort.
+        for source in (rng, random.Random(0)):
+            for attempt in range(_ATTEMPTS):
+                values = self._drawn(source, varied=attempt > _ATTEMPTS / 4)
+                if self._is_sensible(values, strictly=attempt < _ATTEMPTS / 2):
+                    return values
+        return {}
 
     def _drawn(self, rng: random.Random, *, varied: bool) -> dict[str, Fraction]:
         counts = counting_names(self.expression)
         angles = names_in(*applications(self.expression, *TRIGONOMETRY))
-        values = {}
+        values: dict[str, Fraction] = {}
         for name in self.variables:
             options: tuple[Fraction | int, ...] = _WHOLES
             if name in counts or name in ("n", "N"):
@@ -96,12 +94,8 @@ class ScalarFormula:
         """A probability, or anything that is taken from 1."""
         taken = [each.operands for each in applications(self.expression, "-")]
         from_one = any(to_text(left) == "1" and right == Name(name) for left, right in taken)
-        return (
-            from_one
-            or (is_probability(name) and len(name) > 1)
-            or (name in ("p", "q")
-            and "n" in self.variables)
-        )
+        beside_count = "n" in self.variables  # a lone p may be a momentum or a pressure
+        return from_one or (is_probability(name) and (beside_count or "(" in name))
 
     def _is_sensible(self, values: dict[str, Fraction], *, strictly: bool) -> bool:
         value = self.value(values)
@@ -109,7 +103,7 @@ class ScalarFormula:
             return bool(value)
         largest = 1 if self.subject.startswith(("P(", "Pr(")) else 10**6
         parts = [evaluate(each, values) for each in applications(self.expression, "-")]
-        return 0.001 <= abs(value) <= largest and all(part and part > 0 for part in parts)
+        return 0.001 <= abs(float(value)) <= largest and all(part and part > 0 for part in parts)
 
 
 def _rates(expression: Expression) -> set[str]:
@@ -141,7 +135,7 @@ def read_scalar_formula(answer: str, macros: Macros = NO_MACROS) -> ScalarFormul
 def _certain_reading(
     statement: Statement, definitions: tuple[Statement, ...]
 ) -> CardFormula | None:
-    if any(VECTOR_MARK in word for word in statement.words):
+    if any(VECTOR_MARK in word or re.fullmatch("d[xyzt]", word) for word in statement.words):
         return None
     card = read_card(statement, definitions)
     bodies = subject_and_bodies(card.readings[0])[1]
@@ -156,7 +150,9 @@ def _certain_reading(
 
 def _can_be_calculated(formula: ScalarFormula, subject: Expression) -> bool:
     expression, variables = formula.expression, formula.variables
-    is_quantity = not applications(subject, "+", "-", "sum", "!", "binom", *TRIGONOMETRY)
+    is_quantity = len(formula.subject) <= _LONGEST_SUBJECT and not applications(
+        subject, "+", "-", "sum", "!", "binom", *TRIGONOMETRY
+    )
     # f(x) and dx are not numbers that one could be given; P(A), E[X] and [H+] are.
     abstract = any(
         re.match(r"d[^\W\d_f]$|(?!Pr?\(|E[(\[]|Var|Cov).+[(\[]", name) for name in variables
@@ -171,5 +167,8 @@ def _can_be_calculated(formula: ScalarFormula, subject: Expression) -> bool:
         and SIGN not in walk(expression)
         and not applications(expression, "sum", "log")
         and not may_be_imaginary(expression)
-        and formula._fallback() is not None
+        and not any(
+            each.implied and Name("i") in each.operands for each in applications(expression, "*")
+        )
+        and bool(formula.fresh_values(random.Random(0)))
     )

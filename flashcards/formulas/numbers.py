@@ -104,9 +104,9 @@ def same_value(first: Value, second: Value) -> bool:
 
 def show_number(value: Value, digits: int = 4) -> str:
     """A whole number in full, anything else to so many significant digits."""
-    if value == int(value) and abs(value) < 10**9:
+    if value == int(value) and math.fabs(value) < 10**9:
         return str(int(value))
-    if 10**digits <= abs(value) < 10**9:
+    if 10**digits <= math.fabs(value) < 10**9:
         return str(round(value))
     return f"{float(value):.{digits}g}"
 
@@ -117,4 +117,4 @@ def _tidy(value: Value) -> Fraction:
 
 
 def _magnitude(value: Value) -> int:
-    return math.floor(math.log10(abs(value)))
+    return math.floor(math.log10(math.fabs(value)))

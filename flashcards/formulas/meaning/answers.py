@@ -168,6 +168,6 @@ def _is_maths(source: str, question: str) -> bool:
     if re.search(r"\w\s*[+/]\s*\w| [-−] ", source) and letters:
         symbolic = all(len(run) == 1 or run in (*FUNCTIONS, *LETTER_NAMED) for run in letters)
         return (symbolic and source not in ("I/O", "N/A", "n/a")) or bool(
-            _ASKS_FOR_FORMULA.search(question) and not re.search(r"[a-z]/[a-z]{2}", source)
+            _ASKS_FOR_FORMULA.search(question) and "and/or" not in source
         )
     return False

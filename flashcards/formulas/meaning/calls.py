@@ -32,7 +32,7 @@ def function_names(sides: list[Tokens]) -> tuple[frozenset[str], frozenset[str]]
             group = at(level, position + 1)
             if token.kind != "name":
                 continue
-            if group.kind != "group" or group.text not in "([":
+            if group.kind != "group" or group.text not in "([{":
                 bare.add(token.text)
             elif looks_applied(token, group):
                 applied.add(token.text)
@@ -44,12 +44,14 @@ def looks_applied(head: Token, group: Token) -> bool:
     inner = text_of(group.inner)
     if head.text in _OF_RANDOM_VARIABLES and re.search("[XYZ]", inner):
         return True
-    if group.text == "[":
+    if group.text != "(":
         return head.text == "E" or bool(re.fullmatch(r"[nk]([-+]\w)?", inner))
     if head.text in _USUALLY_FUNCTIONS or "′" in head.text or not is_arithmetic(group):
         return True
     # One term needs no brackets to be a factor.
-    return len(split_at(group.inner[1:], "+", "-", "±")) == 1 and "/" not in inner
+    return len(split_at(group.inner[1:], "+", "-", "±")) == 1 and (
+        "/" not in inner or head.text == "F"
+    )
 
 
 def is_arithmetic(group: Token) -> bool:
@@ -65,7 +67,7 @@ def fold_calls(tokens: Tokens, is_call: IsCall, name_of: Callable[[str, str], st
         head = at(folded, len(folded) - 1)
         fresh = head.text == at(tokens, position - 1).text  # not itself the result of a fold
         unknown = head.kind == "function" and head.text not in (*FUNCTIONS.values(), "log_")
-        bracketed = token.kind == "group" and token.text in "(["
+        bracketed = token.kind == "group" and token.text in "([{"
         if head.text == "C" and token.text == "(" and len(split_at(token.inner, ",")) == 2:
             folded[-1:] = [Token("function", "binom", head.spaced), token]
         elif bracketed and fresh and (unknown or (head.kind == "name" and is_call(head, token))):
@@ -93,6 +95,8 @@ def _is_unapplied(token: Token, following: Token) -> bool:
 def _call(head: Token, group: Token, name_of: Callable[[str, str], str]) -> Token:
     written = head.text + text_of((group,))
     argument = spelling(text_of(group.inner)).replace("*", "")
+    if head.text.title() in ("Cov", "Corr"):
+        argument = ",".join(sorted(argument.split(","), key=str.casefold))
     if head.text not in ("P", "p", "Pr"):
         return Token("name", name_of(written, f"{spelling(head.text)}({argument})"))
     event, *given = map(_event_key, argument.replace("given", "|").split("|"))

@@ -17,6 +17,7 @@ from flashcards.formulas.meaning.expressions import (
 )
 from flashcards.formulas.meaning.sampling import Difference, describe, is_same
 from flashcards.formulas.meaning.solving import solve
+from flashcards.formulas.meaning.symbols import TRIGONOMETRY
 from flashcards.formulas.meaning.values import (
     compare_values,
     concrete,
@@ -26,14 +27,19 @@ from flashcards.formulas.meaning.values import (
 from flashcards.formulas.meaning.verdict import Verdict, right, unsure, wrong
 
 _FREE_PARAMETERS = (SIGN.text, "β")
+_NO_MATCH = "That equation could not be matched with the card's."
+_ONLY_NAMES = "That names a quantity, but does not give its formula."
 
 
 def subject_and_bodies(equation: Equation) -> tuple[list[Side], list[Side]]:
     """The sides that say what a card is about, and those that answer it."""
     sides = list(equation.sides)
-    if len(sides) == 2 and _is_name(sides[1]) and not _is_name(sides[0]):
-        if sides[0].expression and not applications(sides[0].expression, "sum"):
-            sides.reverse()  # ma = F
+    first = sides[0].expression
+    is_formula = isinstance(first, Apply) and not applications(
+        first, "sum", "log", "log_", "ln", *TRIGONOMETRY
+    )
+    if len(sides) == 2 and is_formula and _is_name(sides[1]):
+        sides.reverse()  # ma = F
     if len(sides) == 1:
         return [], sides
     count = 1
@@ -62,7 +68,7 @@ class Comparison:
         """In basic quantities, but for the subject: it is the unknown, whatever it is called."""
         hidden = {name: Name("?") for name in self._subject_names}
         expanded = self._card.expand(substitute(expression, hidden))
-        return substitute(expanded, {"?": Name(name) for name in self._subject_names[:1]})
+        return substitute(expanded, {"?": Name(self._subject_names[0])} if hidden else {})
 
     def judge(self, typed: Equation) -> Verdict:
         sides = list(typed.sides)
@@ -72,17 +78,23 @@ class Comparison:
         if not claims:
             return self._only_label(sides)
         if len(claims) < len(sides):
-            return _all_of([self._labelled(side) for side in _without_results(claims)])
+            return _all_of([self._labelled(side) for side in self._without_results(claims)])
         for label, rest in ((sides[0], sides[1:]), (sides[-1], sides[:-1])):
             if self._is_other_label(label):
                 return self._under_other_label(label, rest)
         return self._whole_equation(sides)
 
+    def _without_results(self, sides: list[Side]) -> list[Side]:
+        """A chain without the numbers that it ends in, unless the card has a number to check."""
+        if not all(map(names_in, self._answers)):
+            return sides
+        return [s for s in sides if not s.expression or names_in(s.expression)] or sides
+
     def _is_label(self, side: Side) -> bool:
         for label in self._labels:
             if side.key.replace("^", "") == label.key.replace("^", ""):
                 return True
-            if isinstance(label.expression, Apply) and isinstance(side.expression, Apply):
+            if label.expression and isinstance(side.expression, Apply):
                 own_names = set(names_in(side.expression)) == set(names_in(label.expression))
                 if own_names and self._same(label.expression, side.expression):
                     return True
@@ -92,7 +104,7 @@ class Comparison:
         """Every side equals the card's left, as they all do in an identity."""
         if len({side.key for side in sides}) > 1 and self._is_identity():
             return right()
-        return unsure("That names the quantity, but does not give its formula.")
+        return unsure(_ONLY_NAMES)
 
     def _is_identity(self) -> bool:
         subject = self._subject
@@ -113,7 +125,7 @@ class Comparison:
         return bool(names) and is_term and set(names).isdisjoint(known)
 
     def _under_other_label(self, label: Side, rest: list[Side]) -> Verdict:
-        verdict = _all_of([self._bare(side) for side in _without_results(rest)])
+        verdict = _all_of([self._bare(side) for side in self._without_results(rest)])
         if verdict.outcome != "right" or not self._labels:
             return verdict
         if any(_abbreviates(label.text, own.text) for own in self._labels):
@@ -122,16 +134,28 @@ class Comparison:
         return unsure(f"The formula matches, but the card gives it for {own}, not {label.text}.")
 
     def _bare(self, side: Side) -> Verdict:
-        if any(side.key == label.key for label in self._labels):
-            return unsure("That names the quantity, but does not give its formula.")
+        if any(map(side.is_written_as, self._labels)) or (
+            self._is_label(side) and not self._is_identity()
+        ):
+            return unsure(_ONLY_NAMES)
         if not (side.expression and self._uses_subject(side.expression)):
-            return self._against_bodies(side)
+            verdict = self._against_bodies(side)
+            return self._solves_subject(side) or verdict if verdict.outcome == "wrong" else verdict
         verdict = self._labelled(side)
         if verdict.outcome == "wrong" and isinstance(self._subject, Name):
             equations = [(Name(name), side.expression) for name in names_in(*self._answers[:1])]
             if all(self._rearranged(*each).outcome == "wrong" for each in equations):
                 return verdict
         return unsure("It may be a rearrangement of the card. Type both sides of the equation.")
+
+    def _solves_subject(self, side: Side) -> Verdict | None:
+        """A formula for f may be what was asked, where the card gives 1/f; not so for σ and σ²."""
+        if not (isinstance(self._subject, Apply) and side.expression):
+            return None
+        for name in set(names_in(self._subject)) - {"σ", "s"}:
+            if self._rearranged(Name(name), side.expression).outcome == "right":
+                return unsure(f"That is {name}, while the card gives {self._labels[0].text}.")
+        return None
 
     def _uses_subject(self, expression: Expression) -> bool:
         if self._subject is None:
@@ -146,7 +170,7 @@ class Comparison:
 
     def _against_bodies(self, side: Side) -> Verdict:
         if any(
-            side.key == body.key and not (side.expression and body.expression)
+            side.is_written_as(body) and not (side.expression and body.expression)
             for body in self._bodies
         ):
             return right("It is written as on the card.")
@@ -155,9 +179,9 @@ class Comparison:
         if side.expression is None:
             return unsure(side.trouble)
         typed = self._expand(side.expression)
-        if isinstance(side.expression, Name) and typed != side.expression:
-            if all(body.expression != side.expression for body in self._bodies):
-                return unsure("That names a quantity, but does not give its formula.")
+        is_known_name = _is_name(side) and typed != side.expression
+        if is_known_name and not any(map(side.is_written_as, self._bodies)):
+            return unsure(_ONLY_NAMES)
         comparable = [each for each in self._answers if not self._foreign(typed, each)]
         if not comparable:
             return self._with_foreign_names(typed)
@@ -179,9 +203,9 @@ class Comparison:
             return unsure(f"That is {name}, but the card's own formula is not. Check the card.")
         if verdict.outcome != "wrong":
             return verdict
-        if self._labels and "∫" in self._labels[0].text:
-            if self._same(substitute(card, dict.fromkeys("Cc", whole(0))), typed):
-                return unsure("It lacks only the constant of integration.")
+        is_integral = self._labels and "∫" in self._labels[0].text
+        if is_integral and self._same(substitute(card, dict.fromkeys("Cc", whole(0))), typed):
+            return unsure("It lacks only the constant of integration.")
         return wrong(f"That is {name}. {verdict.explanation}") if name else verdict
 
     def _foreign(self, typed: Expression, *card: Expression) -> list[str]:
@@ -205,12 +229,14 @@ class Comparison:
         return _no_such_names(self._foreign(typed, *self._answers))
 
     def _whole_equation(self, sides: list[Side]) -> Verdict:
-        if len(self._bodies) > 1 and len({side.key for side in sides}) > 1:
-            if all(self._against_bodies(side).outcome == "right" for side in sides):
-                return right()
-        claims = _without_results(sides)
-        if len(claims) == 1 and not isinstance(self._subject, Apply):
-            return self._bare(claims[0]) if not _is_name(claims[0]) else unsure(_NO_MATCH)
+        is_chain = len(self._bodies) > 1 and len({side.key for side in sides}) > 1
+        if is_chain and all(self._against_bodies(side).outcome == "right" for side in sides):
+            return right()
+        claims = self._without_results(sides)
+        if len(claims) == 1 and sides[-1].expression != whole(0):
+            verdict = self._against_bodies(claims[0])  # a formula, and the number it comes to
+            if verdict.outcome == "right" and not isinstance(self._subject, Apply):
+                return verdict
         expressions = [side.expression for side in sides if side.expression]
         if len(expressions) < len(sides):
             return unsure(next(side.trouble for side in sides if side.trouble))
@@ -260,9 +286,6 @@ class Comparison:
         return not is_same(known, apply("sqrt", apply("*", known, known)))
 
 
-_NO_MATCH = "That equation could not be matched with the card's."
-
-
 def _no_such_names(foreign: list[str]) -> Verdict:
     if not foreign:
         return unsure("It mixes the names of several forms that the card gives.")
@@ -276,11 +299,6 @@ def _balanced(left: Expression, other: Expression) -> tuple[Expression, Expressi
             first, second = rest.operands
             return first, second if rest.operator == "-" else apply("neg", second)
     return left, other
-
-
-def _without_results(sides: list[Side]) -> list[Side]:
-    """A chain without the numbers that it ends in."""
-    return [s for s in sides if not s.expression or names_in(s.expression)] or sides
 
 
 def _all_of(verdicts: list[Verdict]) -> Verdict:

@@ -64,6 +64,8 @@ def to_text(expression: Expression, values: Mapping[str, Value] | None = None) -
         return ("−" if operator == "neg" else "±") + part(operands[-1], _PRODUCT)
     if operator in _SIGNS:
         left, sign, right, binding = _infix(expression)
+        if operator == "*" and _is_short_quotient(left):
+            return f"({part(left, _SUM)}) {sign} {part(right, binding)}"  # not 1 / 2 × m
         return f"{part(left, _BINDING[operator])} {sign} {part(right, binding)}"
     if operator == "^":
         exponent = part(operands[1], _ATOM)
@@ -75,6 +77,12 @@ def to_text(expression: Expression, values: Mapping[str, Value] | None = None) -
         return f"log_{part(operands[0], _ATOM)}({arguments[1]})"
     name = {"sqrt": "√", "binom": "C", "sum": "Σ"}.get(operator, operator)
     return f"{name}({', '.join(arguments)})" if operands else name
+
+
+def _is_short_quotient(expression: Expression) -> bool:
+    if not isinstance(expression, Apply) or expression.operator != "/":
+        return False
+    return _binding(expression.operands[1]) >= _POWER
 
 
 def to_tex(expression: Expression) -> str:

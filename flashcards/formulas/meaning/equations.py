@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from flashcards.formulas.meaning.calls import fold_calls, function_names, looks_applied
+from flashcards.formulas.meaning.display import to_text
 from flashcards.formulas.meaning.expressions import (
     Apply,
     Expression,
@@ -25,6 +26,7 @@ from flashcards.formulas.meaning.statements import Statement
 from flashcards.formulas.meaning.symbols import UNITS, VECTOR_MARK, spelling
 from flashcards.formulas.meaning.tokens import (
     OPEN,
+    UNREAD,
     LimitError,
     Token,
     Tokens,
@@ -50,6 +52,11 @@ class Side(NamedTuple):
     def key(self) -> str:
         """Equal for two sides that are written alike."""
         return re.sub(r"\*(?![0-9])", "", spelling(self.text))
+
+    def is_written_as(self, other: "Side") -> bool:
+        if self.expression and other.expression:
+            return to_text(self.expression) == to_text(other.expression)
+        return self.key == other.key and UNREAD.text not in self.key
 
 
 class Equation(NamedTuple):
@@ -98,10 +105,10 @@ def read_card(
 def read_typed(statement: Statement, card: CardFormula) -> tuple[Equation, ...]:
     _check_sides(statement)
     limits = limits_in(statement.sides)
-    differs = limits != Limits() and not limits.within(card.limits)
-    trouble = "The limits of the sum are not the card's." if differs else ""
+    if not limits.within(card.limits):
+        raise FormulaError("The limits of the sum could not be matched with the card's.")
     sides = [card.vocabulary.name(side) for side in statement.sides]
-    return _equations(sides, [trouble] * len(sides))
+    return _equations(sides, [""] * len(sides))
 
 
 def as_product(card: CardFormula) -> bool:
@@ -111,6 +118,11 @@ def as_product(card: CardFormula) -> bool:
         return bool(sides)
     ratio = apply("/", *sides) if len(sides) == 2 else sides[0]
     letters = set("".join(card.doubtful)).intersection(names_in(ratio))
+    if any(
+        len(name) > 1 and name.isalpha() and name.isupper() and letters & set(name)
+        for name in names_in(ratio)
+    ):
+        return False  # beside FV, PV is a name as well
     return not any(
         is_same(part, substitute(part, {letter: apply("*", whole(2), Name(letter))}))
         for letter in letters
@@ -162,6 +174,8 @@ def _trouble(side: Tokens, statement: Statement, namer: Namer, limits: Limits) -
         vectors = sum(VECTOR_MARK in token.text for token in letters)
         if vectors > 1 or any(token.is_symbol("*", "×", "^") for token in tokens):
             return NOT_SCALAR
+    if re.search(r"(?<![\w)])[^\W\d]\^\d\([^\W\d]\)", text_of(side)):
+        return "It has a power of a function."
     if namer.has_differentials and any(token.text == "d" for token in letters):
         return "It has a derivative."
     if not limits.understood and any(token.text.startswith("sum") for token in tokens):
@@ -207,7 +221,9 @@ def _has_matrix_power(expression: Expression) -> bool:
         base, exponent = power.operands
         if isinstance(base, Name) or (isinstance(base, Apply) and base.operator == "*"):
             capital = any(name[0].isascii() and name[0].isupper() for name in names_in(base))
-            if exponent == Name("T") or (capital and exponent == apply("neg", whole(1))):
+            if exponent in (Name("T"), Name("H")) or (
+                capital and exponent == apply("neg", whole(1))
+            ):
                 return True
     return False
 

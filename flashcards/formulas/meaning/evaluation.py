@@ -25,11 +25,20 @@ def evaluate(expression: Expression, values: Mapping[str, Value]) -> Value | Non
 
 
 def overflows(constant: Expression) -> bool:
+    return isinstance(_failure(constant, {}), OverflowError)
+
+
+def is_undefined(expression: Expression, values: Mapping[str, Value]) -> bool:
+    """Whether there is truly no value, rather than one that is too large or too inexact."""
+    return isinstance(_failure(expression, values), ValueError | ZeroDivisionError)
+
+
+def _failure(expression: Expression, values: Mapping[str, Value]) -> Exception | None:
     try:
-        _value(constant, {})
+        _value(expression, values)
     except (ArithmeticError, ValueError) as error:
-        return isinstance(error, OverflowError)
-    return False
+        return error
+    return None
 
 
 def _value(expression: Expression, values: Mapping[str, Value]) -> Value:
@@ -56,7 +65,7 @@ def _bits(value: Fraction) -> int:
 
 def _add(left: Value, right: Value) -> Value:
     total = left + right
-    if isinstance(total, float) and abs(total) < _CANCELLATION * abs(left):
+    if isinstance(total, float) and abs(total) < _CANCELLATION * math.fabs(left):
         raise FloatingPointError
     return total
 
@@ -65,7 +74,7 @@ def _power(base: Value, exponent: Value) -> Value:
     exact = isinstance(base, Fraction) and isinstance(exponent, Fraction)
     if exact and exponent == int(exponent):
         fraction = Fraction(base)
-        if _bits(fraction) * abs(exponent) <= _MOST_EXACT_BITS:
+        if _bits(fraction) * math.fabs(exponent) <= _MOST_EXACT_BITS:
             return fraction ** int(exponent)
     result = math.pow(base, exponent)
     if base and not result:
@@ -97,7 +106,7 @@ def _binomial(size: Value, chosen: Value) -> Value:
 
 def _logarithm(function: Callable[[Value], float]) -> Callable[[Value], Value]:
     def guarded(value: Value) -> Value:
-        if 0 < abs(value - 1) < _CANCELLATION:
+        if 0 < math.fabs(value - 1) < _CANCELLATION:
             raise FloatingPointError
         return Fraction(0) if value == 1 else function(value)
 
@@ -106,11 +115,11 @@ def _logarithm(function: Callable[[Value], float]) -> Callable[[Value], Value]:
 
 def _circular(function: Callable[[Value], float]) -> Callable[[Value], Value]:
     def guarded(angle: Value) -> Value:
-        if abs(angle) > _LARGEST_ANGLE:
+        if math.fabs(angle) > _LARGEST_ANGLE:
             raise FloatingPointError
         result = function(angle)
         # sin π is 0, not the 1e-16 that floating point makes of it.
-        return Fraction(0) if abs(angle) > 1 and abs(result) < 1e-12 else result
+        return Fraction(0) if math.fabs(angle) > 1 and abs(result) < 1e-12 else result
 
     return guarded
 

@@ -17,9 +17,10 @@ from flashcards.formulas.meaning.expressions import names_in
 from flashcards.formulas.meaning.glossary import Glossary
 from flashcards.formulas.meaning.parser import Ambiguity
 from flashcards.formulas.meaning.statements import Statement
+from flashcards.formulas.meaning.tokens import split_at
 from flashcards.formulas.meaning.verdict import Verdict, right, unsure
 
-_HAVE_A_USUAL_READING = (Ambiguity.COEFFICIENT, Ambiguity.SUMMAND)
+_HAVE_A_USUAL_READING = (Ambiguity.COEFFICIENT, Ambiguity.DECAY, Ambiguity.SUMMAND)
 _NOT_SCALAR = re.compile(
     r"(?<!confusion )\bmatri(?:x|ces)\b|(?:cross|dot|vector) product|commutator|quaternion|boolean",
     re.IGNORECASE,
@@ -48,7 +49,7 @@ def judge_formulas(
     missed = _unanswered(answer.formulas, table)
     if missed:
         return unsure("That is on the card, which has more than one formula.")
-    if any(each.role == "definition" for each in typed):
+    if len(claims) < len(typed):
         return unsure("The formula matches. What follows it was not compared.")
     return (
         next(each for each in table[0] if each.outcome == "right") if len(table) == 1 else right()
@@ -71,6 +72,16 @@ def _judge(
     formula: Statement, answer: Answer, typed: Statement, glossary: Glossary, is_scalar: bool
 ) -> Verdict:
     """Runs of capitals are single names first, and products if what was typed calls for that."""
+    bound, typed_bound = _inequality(formula), _inequality(typed)
+    if bound and typed_bound:
+        lower, upper = (
+            _judge(own, answer, other, glossary, is_scalar)
+            for own, other in zip(bound[1:], typed_bound[1:], strict=True)
+        )
+        outcomes = {lower.outcome, upper.outcome}
+        if bound[0] == typed_bound[0] and "right" in outcomes:
+            return lower if lower.outcome != "right" else upper
+        return unsure("That inequality could not be matched with the card's.")
     card = read_card(formula, answer.definitions, glossary, is_scalar=is_scalar)
     verdict = _over_readings(card, read_typed(typed, card))
     if verdict.outcome == "right" or not card.doubtful:
@@ -87,6 +98,15 @@ def _judge(
     if verdict.outcome == "unsure" and not _takes_part_of_subject(split, readings[0]):
         return second if second.outcome == "wrong" else verdict
     return verdict
+
+
+def _inequality(statement: Statement) -> tuple[bool, Statement, Statement] | None:
+    """Whether it is strict, its lesser side, and its greater."""
+    signs = [token.text for token in statement.sides[0] if token.is_symbol(*"<>≤≥")]
+    if len(statement.sides) > 1 or len(signs) != 1:
+        return None
+    left, other = (Statement((side,)) for side in split_at(statement.sides[0], *signs))
+    return (signs[0] in "<>", left, other) if signs[0] in "<≤" else (signs[0] == ">", other, left)
 
 
 def _takes_part_of_subject(card: CardFormula, typed: Equation) -> bool:

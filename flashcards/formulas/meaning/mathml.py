@@ -8,7 +8,7 @@ from flashcards.formulas.latex import parse_latex
 from flashcards.formulas.macros import Macros
 from flashcards.formulas.meaning.plain import CONNECTIVES, plain_tokens, symbol_token
 from flashcards.formulas.meaning.symbols import UNITS, VECTOR_MARK
-from flashcards.formulas.meaning.tokens import CLOSE, OPEN, Token, at, symbol
+from flashcards.formulas.meaning.tokens import CLOSE, OPEN, UNREAD, Token, at, symbol
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -17,12 +17,14 @@ _ACCENT_MARKS = {
     **dict.fromkeys("¯―‾", "\u0304"),
     **dict.fromkeys("^ˆ", "\u0302"),
     **dict.fromkeys("~˜", "\u0303"),
-    "˙": "\u0307", "¨": "\u0308", "→": VECTOR_MARK,
+    "˙": "\u0307",
+    "¨": "\u0308",
+    "→": VECTOR_MARK,
 }
 _BRACES = ("⏟", "⏞")
 _LABELS = {"′": "′", "∘": "°", "°": "°", "⊖": "°", "*": "∗", "⋆": "∗", "+": "+", "-": "-"}
+_ORDINAL = re.compile(r"f\(.*\)|[^e]\(\w\)")  # the scripts of f⁽ⁿ⁾ and x⁽ⁱ⁾ are no powers
 _CONTAINERS = ("math", "mrow", "mstyle", "mpadded", "mtd")
-_UNREAD = symbol("�")
 _ROW_BREAK = Token("break", "")
 
 
@@ -84,7 +86,7 @@ class _Writer:
                 self._container(list(row))
                 self._add(_ROW_BREAK)
         else:
-            self._add(_UNREAD)
+            self._add(UNREAD)
 
     def _container(self, children: "list[Element]") -> None:
         if len(children) == 3 and children[1].get("linethickness") == "0":
@@ -115,14 +117,16 @@ class _Writer:
             self._add(symbol_token(text, spaced=False))
 
     def _letter(self, letter: str, font: str) -> None:
-        if font.startswith("bold") and self._font != font:
+        if font in ("double-struck", "fraktur") and letter not in "EPV":
+            self._add(UNREAD)  # a set or an algebra
+        elif font.startswith("bold") and self._font != font:
             self._add(Token("name", letter + VECTOR_MARK))
         elif self._font == font:
             self.tokens[-1] = self._last._replace(text=self._last.text.rstrip(VECTOR_MARK) + letter)
             if font:
                 self.tokens[-1] = self._last._replace(kind="name")
         elif self._font == "normal" and self._last.text == "d":  # an upright differential
-            self._extend(letter)
+            self.tokens[-1] = self._last._replace(kind="name", text=f"d{letter}")
         else:
             self._add(Token("letters", letter))
         self._font = font
@@ -164,6 +168,8 @@ class _Writer:
             mark in _BRACES or "".join(base.itertext())[-1:] in _BRACES
         ):
             self._add(*_grouped(_row([base])))
+        elif tag == "munder" and mark in ("―", "_"):
+            self._accented(_row([base]), VECTOR_MARK)
         elif tag == "mover" and mark in _ACCENT_MARKS:
             self._accented(_row([base]), _ACCENT_MARKS[mark])
         else:
@@ -183,7 +189,7 @@ class _Writer:
             written[-1].is_symbol(")", "]", "}", "|", CLOSE)
         )
         if loose or not "".join(base.itertext()):
-            self._add(_UNREAD)
+            self._add(UNREAD)
 
     def _attach(self, lower: list[Token], upper: list[Token]) -> None:
         if self._last.kind == "function" and self._last.text == "sum":
@@ -198,6 +204,8 @@ class _Writer:
             if upper[0].text in "+-" and len(upper) > 1:
                 break
             self._extend(_LABELS[upper.pop(0).text])
+        if named and _ORDINAL.fullmatch(f"{self._last.text[0]}{_flat_text(upper)}"):
+            self._add(UNREAD)
         if upper:
             self._add(symbol("^"), *_grouped(upper))
         self._font = None

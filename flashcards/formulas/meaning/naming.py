@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flashcards.formulas.meaning.symbols import (
     ABBREVIATIONS,
@@ -23,6 +24,7 @@ from flashcards.formulas.meaning.tokens import (
     leaves,
     levels_of,
     split_at,
+    symbol,
     text_of,
 )
 
@@ -39,10 +41,15 @@ _MARK_NAMED = {word: mark for mark, word in ACCENTS.items()}
 _ENDS_IN_FUNCTION = re.compile(r"([^aeiou]{0,3}?)(sin|cos|tan|log|ln|exp|sqrt|Var|Cov)([xy]?)")
 
 
+@lru_cache(maxsize=4096)
 def term_key(text: str) -> str:
-    """A spelling that also forgives case and a plural."""
+    """A spelling that also forgives case, hyphens and a plural."""
     key = spelling(text).casefold()
-    return re.sub(r"(?<=[a-z]{3})s$", "", key)
+    return re.sub(
+        r"(?<=[a-z]{3})s$|(?<=[a-z]{2})[-']+(?=[a-z])|(?<=^f)-(?=[a-z]{4})|(?<=^f1)-(?=[a-z]{4})",
+        "",
+        key,
+    )
 
 
 @dataclass
@@ -59,7 +66,10 @@ class Namer:
 
     def name(self, tokens: Tokens, *, is_subject: bool = False) -> Tokens:
         named: list[Token] = []
-        joined = join_phrases(join_known(tokens, lambda text: self.terms.get(term_key(text))))
+        known = join_known(tokens, lambda text: self.terms.get(term_key(text)))
+        joined = join_phrases(
+            tuple(symbol("×") if _is_times(known, n) else each for n, each in enumerate(known))
+        )
         for position, token in enumerate(joined):
             if token.kind == "group":
                 named.append(token._replace(inner=self.name(token.inner)))
@@ -79,7 +89,8 @@ class Namer:
         if token.kind != "letters":
             return (token._replace(text=tidy(token.text)),)
         parts = self.split(token.text, is_subject=is_subject, is_factor=is_factor)
-        self.runs[spelling(token.text)] = parts
+        if len(parts) > 1:
+            self.runs[spelling(token.text)] = parts
         return parts
 
     def split(self, text: str, *, is_subject: bool = False, is_factor: bool = False) -> Tokens:
@@ -137,6 +148,20 @@ def _has_differentials(sides: list[Tokens], texts: list[str]) -> bool:
     return below and len(differentials) + texts.count("d") > 1
 
 
+def _is_times(tokens: Tokens, position: int) -> bool:
+    """The letter x in `mass x acceleration` or `(a/b) x 100`."""
+    before, token, after = (at(tokens, position + step) for step in (-1, 0, 1))
+    between = token.spaced and after.spaced and before.ends_operand and after.starts_operand
+    beside_word = any(
+        each.is_wordlike
+        and len(each.text) > 1
+        and each.text.isalpha()
+        and each.text not in (*LETTER_NAMED, *FUNCTIONS)
+        for each in (before, after)
+    )
+    return token.text == "x" and between and (beside_word or after.kind == "number")
+
+
 def _is_factor(tokens: Tokens, position: int) -> bool:
     """Whether a run stands next to a times sign that joins it to more than a number."""
     return any(
@@ -161,6 +186,8 @@ def function_tokens(text: str) -> Tokens:
         if subscript.isdecimal() or len(subscript) == 1:
             kind = Token("number" if subscript.isdecimal() else "name", subscript)
             return Token("function", "log_"), kind
+    if found := re.fullmatch("(ln|sqrt|sin|cos|tan)([0-9]+)", text):
+        return Token("function", found[1]), Token("number", found[2])
     if function := FUNCTIONS.get(text) or (text.istitle() and FUNCTIONS.get(text.lower())):
         return (Token("function", function),)
     return (Token("function", text),) if text in OPERATOR_WORDS else ()

@@ -22,6 +22,7 @@ from flashcards.formulas.meaning.expressions import (
 from flashcards.formulas.meaning.symbols import FUNCTIONS, INVERSE_OF
 from flashcards.formulas.meaning.tokens import (
     OPEN,
+    UNREAD,
     LimitError,
     Token,
     Tokens,
@@ -44,7 +45,8 @@ class Ambiguity(Enum):
     EXPONENT = auto()  # e^rt, x^1/2
     ARGUMENT = auto()  # ln x/y
     COEFFICIENT = auto()  # 1/2 m v^2, which has a usual reading
-    SUMMAND = auto()  # sum(x - m)^2, which has one too
+    DECAY = auto()  # e^-k*t, which has one as well
+    SUMMAND = auto()  # sum(x - m)^2, as does this
 
 
 class Reading(NamedTuple):
@@ -180,25 +182,26 @@ class _Parser:
     def _exponent(self) -> Expression:
         if self._peek().kind == "group" and not self._peek(1).is_symbol("^"):
             return self._atom()
+        of_euler, usual = self._peek(-2).text == "ℯ", self._choices.usual
         signs = self._signs()
         first = self._peek()
         exponent = self._power()
         # x^2y and x^2/2 are read one way by everybody; e^2x, e^-x/2 and x^1/2 are not.
-        plain_power = first.kind == "number" and not signs and not self._raises_euler()
-        if self._peek().starts_operand and not self._peek().spaced and not plain_power:
-            if self._peek().kind != "group" and self._choices.usual(Ambiguity.EXPONENT):
-                exponent = self._run(exponent)
-        if self._slash_follows() and (first.text == "1" or signs):
-            if not self._choices.usual(Ambiguity.EXPONENT):
-                self._take()
-                exponent = apply("/", exponent, self._power())
+        plain = first.kind == "number" and not (signs or of_euler)
+        following = self._peek()
+        adjoins = following.starts_operand and following.kind != "group" and not following.spaced
+        if adjoins and not plain and usual(Ambiguity.EXPONENT):
+            exponent = self._run(exponent)
+        if signs and of_euler and self._touches("*") and not usual(Ambiguity.DECAY):
+            while self._touches("*") and self._take():
+                exponent = apply("*", exponent, self._power())
+        if self._touches("/") and (first.text == "1" or signs) and not usual(Ambiguity.EXPONENT):
+            self._take()
+            exponent = apply("/", exponent, self._power())
         return self._signed(signs, exponent)
 
-    def _raises_euler(self) -> bool:
-        return self._peek(-3).text == "ℯ"
-
-    def _slash_follows(self) -> bool:
-        return self._peek().is_symbol("/") and not self._peek().spaced
+    def _touches(self, operator: str) -> bool:
+        return self._peek().is_symbol(operator) and not self._peek().spaced
 
     def _atom(self) -> Expression:
         token = self._take()
@@ -256,10 +259,12 @@ class _Parser:
             if plain or self._choices.usual(Ambiguity.ARGUMENT):
                 while self._continues_argument(0):
                     argument = self._times_next(argument)
-        if self._slash_follows() and self._peek(1).kind != "function":
-            if not self._choices.usual(Ambiguity.ARGUMENT):
-                self._take()
-                argument = apply("/", argument, self._power())
+        divisor = self._peek(1).kind
+        is_constant = isinstance(argument, Number) and divisor != "number"  # ln 2/λ
+        divided = self._touches("/") and divisor != "function" and not is_constant
+        if divided and not self._choices.usual(Ambiguity.ARGUMENT):
+            self._take()
+            argument = apply("/", argument, self._power())
         return [argument]
 
     def _continues_argument(self, ahead: int) -> bool:
@@ -289,9 +294,9 @@ def _number(text: str) -> Number:
 
 
 def _bounded(expression: Expression) -> Expression:
-    if not names_in(expression) and not applications(expression, "log", "sum"):
-        if overflows(expression):
-            raise _too_large()
+    is_constant = not names_in(expression) and not applications(expression, "log", "sum")
+    if is_constant and overflows(expression):
+        raise _too_large()
     return expression
 
 
@@ -302,6 +307,6 @@ def _too_large() -> LimitError:
 def _unexpected(token: Token) -> FormulaError:
     if not token.text:
         return FormulaError("The formula stops short.")
-    if token.text == "�":
+    if token.text == UNREAD.text:
         return FormulaError("It uses notation that is not understood.")
     return FormulaError(f"“{token.text}” is not understood there.")

@@ -1,12 +1,13 @@
 """Whether two expressions agree, found by evaluating both at seeded points."""
 
+import math
 import random
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from flashcards.formulas.meaning.evaluation import evaluate
+from flashcards.formulas.meaning.evaluation import evaluate, is_undefined
 from flashcards.formulas.meaning.expressions import (
     SIGN,
     Apply,
@@ -60,16 +61,18 @@ def agreement(
             continue
         got = evaluate(found, point)
         if got is None:
-            undefined.append(Difference(point, wanted, None))
+            undefined += [Difference(point, wanted, None)] * is_undefined(found, point)
         elif not same_value(wanted, got):
             return Agreement(difference=Difference(point, wanted, got))
         else:
             agreed += 1
         if agreed == enough or (agreed and not point):
-            return Agreement(same=True)
-    if not agreed and len(undefined) >= enough and applications(found, "sqrt", "ln"):
+            break
+    if not agreed and len(undefined) >= _FEWEST_AGREEMENTS:
         return Agreement(difference=undefined[0])
-    return Agreement(same=agreed >= _FEWEST_AGREEMENTS)
+    # ln(a) − ln(b) will do for ln(a/b), but not a formula that seldom has a value at all.
+    covers = len(undefined) <= 2 * agreed
+    return Agreement(same=covers and agreed >= (_FEWEST_AGREEMENTS if point else 1))
 
 
 def signed_names(expression: Expression) -> frozenset[str]:
@@ -107,7 +110,12 @@ def points(expressions: tuple[Expression, ...], signed: frozenset[str]) -> Itera
     # An inverse sine undoes a sine only for small angles.
     small_only = not operators.isdisjoint(("arcsin", "arccos", "arctan"))
     # A formula in pieces must be tried on both sides of its thresholds.
-    scales = [1, 10, 1000, *(2 * n for each in expressions for n in sorted(numbers_in(each)) if n)]
+    scales = [Fraction(1), Fraction(10)]
+    if not operators.isdisjoint(PIECEWISE):
+        scales += [
+            Fraction(1000),
+            *(2 * n for each in expressions for n in sorted(numbers_in(each)) if n),
+        ]
     rng = random.Random(0)
     for attempt in range(_MOST_POINTS if names else 1):
         readable = attempt < _READABLE_POINTS
@@ -123,8 +131,7 @@ def points(expressions: tuple[Expression, ...], signed: frozenset[str]) -> Itera
             elif readable:
                 value = Fraction(small)
             else:
-                wide = not operators.isdisjoint(PIECEWISE)
-                scale = rng.choice(scales if wide else (1, 10)) if attempt % 3 else 1
+                scale = rng.choice(scales) if attempt % 3 else scales[0]
                 value = Fraction(rng.randint(1, 99), 100) * scale
             flips = name in signed and attempt > 1 and rng.random() < 0.5
             point[name] = -value if flips else value
@@ -148,8 +155,8 @@ def describe(difference: Difference) -> tuple[str, str, str]:
 
 
 def _shown(value: Value, digits: int, *, padded: bool = True) -> str:
-    if value == int(value) and abs(value) < 10**9:
+    if value == int(value) and math.fabs(value) < 10**9:
         return str(int(value))
-    if padded and 0.1 <= abs(value) < 10**6:
+    if padded and 0.1 <= math.fabs(value) < 10**6:
         return f"{float(value):.{digits}f}"
     return f"{float(value):.{digits}g}"

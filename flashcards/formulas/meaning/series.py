@@ -23,14 +23,14 @@ _LIMITS = re.compile(r"sum(?:_\{?(?:([a-z])(?:=([01]))?)?(?:\.\.([a-zA-Z]?))?\}?
 
 
 class Limits(NamedTuple):
-    index: str = ""
+    counter: str = ""
     first: str = ""
     last: str = ""
     understood: bool = True
 
     def within(self, other: "Limits") -> bool:
         """Whether these say nothing against the other's."""
-        usual = other._replace(index=other.index or "i", first=other.first or "1")
+        usual = other._replace(counter=other.counter or "i", first=other.first or "1")
         usual = usual._replace(last=other.last or self.last)
         return self.understood and all(a in ("", b) for a, b in zip(self[:3], usual, strict=False))
 
@@ -38,7 +38,8 @@ class Limits(NamedTuple):
 def limits_in(sides: Iterable[Tokens]) -> Limits:
     texts = {t.text for side in sides for t in leaves(side) if t.text.startswith("sum_")}
     found = [_LIMITS.fullmatch(text) for text in texts]
-    stated = {Limits(*each.groups("")[:3], True) for each in found if each} - {Limits()}  # type: ignore[call-arg,arg-type]
+    stated = {Limits(each[1] or "", each[2] or "", each[3] or "") for each in found if each}
+    stated.discard(Limits())
     if not all(found) or len(stated) > 1:
         return Limits(understood=False)
     return stated.pop() if stated else Limits()
@@ -47,7 +48,7 @@ def limits_in(sides: Iterable[Tokens]) -> Limits:
 def lists_in(card: Expression, limits: Limits) -> tuple[str, ...]:
     """The names that take a new value in each term of the card's sums."""
     names = names_in(*applications(card, "sum"))
-    index = limits.index or "i"
+    index = limits.counter or "i"
     indexed = [name for name in names if name == index or re.search(rf"_\{{?\w?{index}\b", name)]
     plain = [name for name in names if name.isascii() and name not in ("n", "N", limits.last)]
     return tuple(indexed or plain)
@@ -61,9 +62,9 @@ def write_out(
     places = range(first, first + size)
 
     def item(name: str, place: int) -> Expression:
-        if name == (limits.index or "i"):
+        if name == (limits.counter or "i"):
             return whole(place)
-        subscripted = re.sub(rf"(_\{{?\w?){limits.index or 'i'}\b", rf"\g<1>{place}", name)
+        subscripted = re.sub(rf"(_\{{?\w?){limits.counter or 'i'}\b", rf"\g<1>{place}", name)
         return Name(subscripted if subscripted != name else f"{name}_{place}")
 
     def written(part: Expression) -> Expression:

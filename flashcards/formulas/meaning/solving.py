@@ -14,7 +14,9 @@ from flashcards.formulas.meaning.symbols import INVERSE_OF
 _UNDONE_BY = {
     **INVERSE_OF,
     **{inverse: function for function, inverse in INVERSE_OF.items()},
-    "neg": "neg", "exp": "ln", "ln": "exp",
+    "neg": "neg",
+    "exp": "ln",
+    "ln": "exp",
 }
 _LOG_BASES = {"log10": whole(10), "log2": whole(2)}
 

@@ -36,7 +36,11 @@ class Statement(NamedTuple):
     @property
     def is_mention(self) -> bool:
         """A lone name or number, as in "where $n$ is the size"."""
-        return len(self.sides) == 1 and len(self.sides[0]) == 1 and not self.sides[0][0].inner
+        if len(self.sides) != 1 or len(self.sides[0]) != 1:
+            return False
+        (token,) = self.sides[0]
+        is_product = token.kind == "letters" and re.match(r"[^\W_]{2}", token.text)
+        return not token.inner and not (is_product and not token.text.isupper())
 
 
 def latex_statements(tex: str, macros: Macros) -> list[Statement]:

@@ -28,8 +28,16 @@ FUNCTIONS = {
     **{name: name for name in (*TRIGONOMETRY, *INVERSE_OF.values())},
     **{name: name for name in words("sinh cosh tanh exp ln log log2 log10 sqrt cbrt abs max min")},
     **{name: name for name in words("floor ceil binom sum")},
-    "asin": "arcsin", "acos": "arccos", "atan": "arctan", "cosec": "csc", "lg": "log",
-    "comb": "binom", "choose": "binom", "nCr": "binom", "factorial": "!", "pow": "^",
+    "asin": "arcsin",
+    "acos": "arccos",
+    "atan": "arctan",
+    "cosec": "csc",
+    "lg": "log",
+    "comb": "binom",
+    "choose": "binom",
+    "nCr": "binom",
+    "factorial": "!",
+    "pow": "^",
 }
 # These act on what follows them, so they are never a factor of it.
 OPERATOR_WORDS = words(
@@ -53,8 +61,7 @@ _SPELLING = str.maketrans(
 @lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """What all ways to write a name share: `x̄_{1}`, `xbar1` and `x_bar_1` give `xbar1`."""
-    spelled = unicodedata.normalize("NFD", name).translate(_SPELLING)
-    return re.sub(r"(?<=[^\W\d]{2})[-']+(?=[^\W\d])", "", spelled)
+    return unicodedata.normalize("NFD", name).translate(_SPELLING)
 
 
 def is_word(letters: str) -> bool:

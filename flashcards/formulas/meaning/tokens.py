@@ -46,6 +46,7 @@ class Token(NamedTuple):
 
 Tokens = tuple[Token, ...]
 END = Token("break", "")
+UNREAD = Token("symbol", "\ufffd")  # stands for notation with no meaning here, such as a matrix
 
 
 def symbol(text: str) -> Token:
@@ -135,6 +136,6 @@ def _text(token: Token) -> str:
     if token.kind != "group":
         return token.text
     inner = text_of(token.inner)
-    if token.text == OPEN:
+    if token.text in (OPEN, "{"):
         return inner if len(token.inner) == 1 else f"({inner})"
     return f"{token.text}{inner}{_CLOSER.get(token.text, token.text)}"

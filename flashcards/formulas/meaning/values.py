@@ -1,6 +1,7 @@
 """The verdict on one typed expression against one of the card's, by their values."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 
 from flashcards.formulas.meaning.evaluation import evaluate
@@ -71,11 +72,16 @@ def same_values(card: Expression, typed: Expression, limits: Limits) -> bool:
 
 
 def concrete(card: Expression, typed: Expression, limits: Limits) -> Iterator[Pair]:
-    """The two with each base that `log` may have, and with sums of two lengths."""
+    """The two with each base that `log` may have, and with sums of two lengths.
+
+    In chemistry the base is always 10.
+    """
     has_log = applications(card, "log") or applications(typed, "log")
     has_sum = applications(card, "sum") or applications(typed, "sum")
     lists = lists_in(card, limits) if has_sum else ()
-    for base, size in [("log10", 3), ("ln", 4), ("log2", 3)][: 3 if has_log else 1 + bool(has_sum)]:
+    is_chemistry = any(name.startswith(("[", "pK", "pH")) for name in names_in(card))
+    count = 3 if has_log and not is_chemistry else 2 if has_sum else 1
+    for base, size in [("log10", 3), ("ln", 4), ("log2", 3)][:count]:
         first, second = (_with_log(each, base) if has_log else each for each in (card, typed))
         if has_sum:
             first, second = (write_out(each, lists, limits, size) for each in (first, second))
@@ -154,7 +160,7 @@ def _rounding(
                 return verdict("It is the card's number, rounded differently.")
         return None
     decimals = {n for n in numbers_in(card) ^ numbers_in(typed) if n.denominator > 2}
-    if decimals and abs(seen.found - seen.expected) <= _ROUNDING * abs(seen.expected):
+    if decimals and math.fabs(seen.found - seen.expected) <= _ROUNDING * math.fabs(seen.expected):
         return unsure(f"It is close, as if a constant were rounded. {gives(seen)}")
     large = {n for n in numbers_in(typed) - numbers_in(card) if n.denominator > 2 or n >= 10}
     missing = [name for name in names_in(card) if name not in names_in(typed)]

@@ -43,30 +43,29 @@ class Vocabulary:
 
     def name(self, tokens: Tokens) -> Tokens:
         """Typed tokens, with the card's names wherever they can be found."""
-        # Whoever types both m and M means two things by them.
         letters = {token.text for token in leaves(tokens) if token.kind == "letters"}
-        cased = frozenset(text for text in letters if len(text) == 1 and text.swapcase() in letters)
-        folded = fold_calls(self._name_level(tokens, cased), self._is_call, self._call_name)
+        lone = frozenset(text for text in letters if len(text) == 1)
+        folded = fold_calls(self._name_level(tokens, lone), self._is_call, self._call_name)
         return mark_constants(folded, e_is_euler="e" not in self.names)
 
-    def _name_level(self, tokens: Tokens, cased: frozenset[str]) -> Tokens:
+    def _name_level(self, tokens: Tokens, lone: frozenset[str]) -> Tokens:
         named: list[Token] = []
         joined = self._infix_words(join_known(tokens, self._lookup))
-        known = tuple(self._settled(token, cased) for token in joined)
+        known = tuple(self._settled(token, lone) for token in joined)
         for token in join_phrases(known):
             if token.kind == "group":
-                named.append(token._replace(inner=self._name_level(token.inner, cased)))
+                named.append(token._replace(inner=self._name_level(token.inner, lone)))
             elif token.is_wordlike or token.kind == "function":
-                parts = token.inner or self._word(token, cased)
+                parts = token.inner or self._word(token, lone)
                 named += [parts[0]._replace(spaced=token.spaced), *parts[1:]]
             else:
                 named.append(token)
         return tuple(named)
 
-    def _settled(self, token: Token, cased: frozenset[str]) -> Token:
+    def _settled(self, token: Token, lone: frozenset[str]) -> Token:
         """A known word is set apart, so that `mass velocity` does not become one phrase."""
         if token.is_wordlike and len(token.text) > 1 and self._lookup(token.text):
-            return Token("function", token.text, token.spaced, self._word(token, cased))
+            return Token("function", token.text, token.spaced, self._word(token, lone))
         return token
 
     def _infix_words(self, tokens: Tokens) -> Tokens:
@@ -92,18 +91,18 @@ class Vocabulary:
         key = term_key(text)
         return self._exact.get(spelling(text)) or self._terms.get(key) or self._forgiving.get(key)
 
-    def _word(self, token: Token, cased: frozenset[str]) -> Tokens:
+    def _word(self, token: Token, lone: frozenset[str]) -> Tokens:
         text = token.text
         if "_" not in text and token.kind == "letters" and spelling(text) in self._runs:
             return self._runs[spelling(text)]
-        if text in cased and text not in self._exact:
-            return (Token("name", text),)
+        if text.swapcase() in lone and text not in self._exact:
+            return (Token("name", text),)  # whoever types both m and M means two things by them
         if piece := self._piece(text) or self._forgiven(text) or function_tokens(text.lower()):
             return piece
         if token.kind != "letters":
             return (token._replace(text=tidy(text)),)
         found = self._segments(text, forgiving=False) or self._segments(text, forgiving=True)
-        return found or Namer(self._terms).split(text)
+        return found or Namer(self._terms, lone).split(text)
 
     def _piece(self, text: str) -> Tokens:
         if name := self._exact.get(spelling(text)) or self._terms.get(term_key(text)):
@@ -170,7 +169,7 @@ def _aliases(name: str) -> list[str]:
     spelled = spelling(name)
     stem, _, subscript = name.partition("_")
     aliases = [spelled.replace("°", mark) for mark in ("0", "o", "")] if "°" in name else []
-    if stem.isalpha() and (subscript.isalpha() or subscript == "0"):
+    if stem.rstrip(MARKS).isalpha() and (subscript.isalpha() or subscript == "0"):
         aliases.append(spelling(stem))
     if name.startswith("["):
         aliases += [spelled[1:-1], spelled[1:-1].rstrip("+-"), re.sub("[-+]", "", spelled)]

@@ -56,7 +56,7 @@ def _difference(answer: str, typed: str) -> tuple[Outcome, str]:
     shortened = any(
         "".join(w[0] for w in a) == "".join(b) for a, b in ((wanted, given), (given, wanted))
     )
-    if shortened or bool(re.search(r"\d", answer)) != bool(re.search(r"\d", typed)):
+    if shortened or re.search(r"[\d$\\/+*^=]", answer + typed):
         return "unsure", "It is written differently. Is the meaning the same?"
     return "wrong", "The words differ."
 
@@ -69,12 +69,14 @@ def _diff(answer: str, typed: str) -> Diff:
     """By letter where both are short; by word otherwise, which is easier to read."""
     by_letter = max(len(answer), len(typed)) <= _LONGEST_LETTER_DIFF
     wanted, given = (re.findall(r"." if by_letter else r"\S+ ?", text) for text in (answer, typed))
-    folded = [
+    first, second = (
         [unit.casefold().strip() for unit in units[:_MOST_DIFFED_WORDS]]
         for units in (wanted, given)
-    ]
+    )
     pieces: list[tuple[Literal["same", "missing", "extra"], str]] = []
-    for step, start, end, typed_start, typed_end in SequenceMatcher(None, *folded).get_opcodes():
+    for step, start, end, typed_start, typed_end in SequenceMatcher(
+        None, first, second
+    ).get_opcodes():
         if step != "equal":
             pieces.append(("extra", "".join(given[typed_start:typed_end])))
         pieces.append(("same" if step == "equal" else "missing", "".join(wanted[start:end])))
