@@ -13,11 +13,13 @@ from flashcards.collection.core import ALL
 from flashcards.scheduling.scheduler import needs_repeat
 
 if TYPE_CHECKING:
+    from flashcards.confusion.judge import Verdict
     from flashcards.storage.recorder import Receipt
 
 # A missed card comes back after this many others: too late to parrot, soon enough to matter.
 _CARDS_BEFORE_REPEAT = 10
 _PLANNED_AHEAD = 200
+_MOST_CARDS_CONSULTED = 200  # to name a wrong formula
 
 
 class Step(NamedTuple):
@@ -51,6 +53,7 @@ class Study:
         self.cram = cram
         self.current: Card | None = None
         self.is_revealed = False
+        self.verdict: Verdict | None = None
         self._limit = limit
         self._steps: list[Step] = []
         self._seen: set[str] = set()
@@ -81,14 +84,38 @@ class Study:
         return bool(self._steps)
 
     def outcomes(self) -> grading.Outcomes:
-        return grading.outcomes(self.collection, self._card, cram=self.cram)
+        return grading.outcomes(self.collection, self.card_in_view, cram=self.cram)
+
+    def preview(self, typed: str) -> str | None:
+        """LaTeX for how a typed answer is being read, if it is maths."""
+        from flashcards.confusion.judge import preview_tex
+
+        return preview_tex(typed, _expected_answer(self.card_in_view))
+
+    def answer(self, typed: str) -> None:
+        """Judge a typed answer and reveal the card. The grade is still the learner's to give."""
+        from flashcards.confusion.judge import judge_answer
+
+        card, collection = self.card_in_view, self.collection
+        others = islice(collection.formula_cards(card.entry.deck), _MOST_CARDS_CONSULTED)
+        self.verdict = judge_answer(
+            *(_expected_answer(card), typed),
+            question=card.question,
+            others=((other.question, other.answer) for other in others if other.id != card.id),
+            macros=collection.macros,
+        )
+        self.reveal()
+
+    @property
+    def suggested_grade(self) -> Grade | None:
+        return self.verdict.suggested_grade if self.verdict else Grade.GOOD
 
     def reveal(self) -> None:
         self.is_revealed = self.current is not None
 
     def grade(self, grade: Grade) -> None:
         """If the grade cannot be saved, this raises and the card stays in view."""
-        card, took = self._card, self.collection.now() - self._shown_at
+        card, took = self.card_in_view, self.collection.now() - self._shown_at
         receipt = grading.grade_card(self.collection, card.id, grade, took=took, cram=self.cram)
         self._steps.append(Step(card.id, [receipt], grade, min(took, grading.LONGEST_LOOK)))
         self._seen.add(card.id)
@@ -105,12 +132,12 @@ class Study:
     def suspend(self) -> None:
         from flashcards.collection.managing import suspend
 
-        self._put_aside(suspend(self.collection, [self.collection.row(self._card.id)]))
+        self._put_aside(suspend(self.collection, [self.collection.row(self.card_in_view.id)]))
 
     def bury(self) -> None:
         from flashcards.collection.managing import bury
 
-        self._put_aside(bury(self.collection, [self.collection.row(self._card.id)]))
+        self._put_aside(bury(self.collection, [self.collection.row(self.card_in_view.id)]))
 
     def undo(self) -> Step:
         from flashcards.collection.recording import undo
@@ -124,12 +151,12 @@ class Study:
 
     def reload(self) -> None:
         """Go on from the collection as it is now, with the same card in view if it still waits."""
-        before, was_revealed, shown_at = self.current, self.is_revealed, self._shown_at
+        before, in_view = self.current, (self.is_revealed, self.verdict, self._shown_at)
         self._plan()
         after = self.collection.find(before.id) if before else None
         if before and after and after.reviews == before.reviews and not after.suspended:
             self._resume_with(after)
-            self.is_revealed, self._shown_at = was_revealed, shown_at
+            self.is_revealed, self.verdict, self._shown_at = in_view
         else:
             self._resume_with(None)
 
@@ -139,14 +166,14 @@ class Study:
         return Summary(len(first_grades), Counter(first_grades.values()), took)
 
     @property
-    def _card(self) -> Card:
+    def card_in_view(self) -> Card:
         if self.current is None:
             raise LookupError("the session is over")
         return self.current
 
     def _put_aside(self, receipts: list["Receipt"]) -> None:
-        self._steps.append(Step(self._card.id, receipts))
-        self._seen.add(self._card.id)
+        self._steps.append(Step(self.card_in_view.id, receipts))
+        self._seen.add(self.card_in_view.id)
         self._plan()
         self._show(self._next())
 
@@ -192,5 +219,9 @@ class Study:
         self._show(card or self._next())
 
     def _show(self, card: Card | None) -> None:
-        self.current, self.is_revealed = card, False
+        self.current, self.is_revealed, self.verdict = card, False, None
         self._shown_at = self.collection.now()
+
+
+def _expected_answer(card: Card) -> str:
+    return card.entry.hidden_text(card.sibling) if card.entry.clozes else card.answer

@@ -25,4 +25,4 @@ def command(path: Path | None) -> None:
     from flashcards.tui.app import run_app
     from flashcards.tui.screens.decks import DeckScreen
 
-    run_app(lambda: DeckScreen(collection), collection)
+    run_app(DeckScreen, collection)

@@ -1,6 +1,6 @@
 """Everything that is wrong or doubtful in a collection, and the user's answers to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -34,6 +34,11 @@ def findings(collection: Collection) -> list[Finding]:
     if not found and collection.location.is_file and not collection.count():
         found = [Finding(problem) for problem in _why_no_cards(collection)]
     return sorted(found, key=lambda each: (natural_order(each.problem.path), each.problem.line))
+
+
+def count_problems(found: Iterable[Finding]) -> int:
+    """Notes only explain, so the app does not draw attention to them."""
+    return sum(finding.problem.severity != "note" for finding in found)
 
 
 def dismiss(collection: Collection, finding: Finding) -> None:

@@ -1,0 +1,138 @@
+"""The app: a stack of screens over one collection, which it keeps up to date."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from textual import on
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from flashcards.collection import Collection
+from flashcards.problems import FlashcardsError
+from flashcards.text import printable
+from flashcards.tui import themes
+from flashcards.tui.images import prepare_for_images
+from flashcards.tui.keys import keys_of
+from flashcards.tui.screens.page import Page
+from flashcards.tui.watcher import Watcher
+
+_ERROR_SECONDS = 8
+
+
+class FlashcardsApp(App[None]):
+    TITLE = "flashcards"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "ctrl+p",
+            "command_palette",
+            "commands",
+            show=False,
+            priority=True,
+            tooltip="Find any command by name, or change the theme.",
+        ),
+    ]
+
+    def __init__(
+        self, first_screen: Callable[[], Screen[Any]], collection: Collection, *, watch: bool = True
+    ) -> None:
+        super().__init__()
+        self.collection = collection
+        self.problem_count = 0
+        self._first_screen = first_screen
+        self._watcher = Watcher(collection, self.post_message, keep_watching=watch)
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        theme = themes.remembered_theme()
+        self.theme = theme if theme in self.available_themes else themes.DARK.name
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self._first_screen()
+
+    def on_ready(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda theme: themes.remember_theme(theme.name))
+        self._watcher.start()
+        if folder := self.collection.history_kept_elsewhere:
+            self.notify(f"This folder cannot be written, so your history is kept in {folder}")
+
+    def on_unmount(self) -> None:
+        self._watcher.stop()
+
+    def get_key_display(self, binding: Binding) -> str:
+        """`ctrl+p` in full, since a newcomer may not know `^p`."""
+        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for key in keys_of(screen):
+            if key.owner is not self:
+                title = key.binding.description.capitalize()
+                yield SystemCommand(title, f"{key.binding.tooltip} ({key.name})", key.press)
+        yield SystemCommand("Theme", "Choose other colours.", self.action_change_theme)
+        yield SystemCommand("Quit", "Every grade is saved already.", self.action_quit)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        """Whatever a key asked for, a failure is one message and the app goes on."""
+        try:
+            return await super().run_action(*args, **kwargs)
+        except FlashcardsError as error:
+            self.report(error)
+            return True
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Messages quote the user's text, so they are never markup."""
+        super().notify(
+            printable(message), title=title, severity=severity, timeout=timeout, markup=markup
+        )
+
+    def report(self, error: FlashcardsError) -> None:
+        message = str(error)
+        self.notify(message[:1].upper() + message[1:], severity="error", timeout=_ERROR_SECONDS)
+
+    def take_in_changes(self) -> None:
+        """Read the disk again, and let the screen in view show what it now holds."""
+        try:
+            self.collection.refresh()
+        except FlashcardsError as error:
+            self.report(error)
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.mark_stale()
+
+    @on(Watcher.Changed)
+    def _files_changed(self, message: Watcher.Changed) -> None:
+        if message.notes_too or self.collection.was_changed_elsewhere():
+            self.take_in_changes()
+            for problem in self.collection.settings_problems:
+                self.report(FlashcardsError(problem))
+
+    @on(Watcher.Counted)
+    def _problems_counted(self, message: Watcher.Counted) -> None:
+        self.count_problems(message.problems)
+
+    def count_problems(self, count: int) -> None:
+        self.problem_count = count
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.show_problem_count(count)
+
+    @on(Watcher.Failed)
+    def _watching_failed(self, message: Watcher.Failed) -> None:
+        self.report(message.error)
+
+
+def run_app(first_screen: Callable[[], Screen[Any]], collection: Collection) -> None:
+    prepare_for_images(collection)
+    app = FlashcardsApp(first_screen, collection)
+    app.run()
+    if app.return_code:
+        raise SystemExit(app.return_code)

@@ -1,0 +1,31 @@
+"""The keys of a screen. Each is declared once; the hints, help and palette derive from it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+
+def key(keys: str, action: str, name: str, explanation: str, *, show: bool = True) -> Binding:
+    """The name goes in the hint line, if shown; the explanation in the help and the palette."""
+    return Binding(keys, action, name, show=show, tooltip=explanation)
+
+
+class Key(NamedTuple):
+    name: str
+    binding: Binding
+    owner: DOMNode
+
+    async def press(self) -> None:
+        await self.owner.app.run_action(self.binding.action, self.owner)
+
+
+def keys_of(screen: Screen[Any]) -> Iterator[Key]:
+    """The keys that work now, one for each action. Textual's own have no tooltip."""
+    actions = set()
+    for owner, binding, is_enabled, tooltip in screen.active_bindings.values():
+        if is_enabled and tooltip and binding.action not in actions:
+            actions.add(binding.action)
+            yield Key(screen.app.get_key_display(binding), binding, owner)

@@ -1,0 +1,41 @@
+"""The user's own programs: their editor, and the system's viewer."""
+
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import click
+from textual.app import App, SuspendNotSupported
+
+from flashcards.collection.authoring import editor_command
+from flashcards.collection.media import Media
+from flashcards.problems import FlashcardsError
+
+
+def run_editor(app: App[Any], file: Path, line: int) -> None:
+    command = editor_command(file, line)
+    try:
+        with app.suspend():
+            # Raising in here would leave the terminal suspended.
+            failure = _run(command)
+    except SuspendNotSupported:
+        failure = _run(command)
+    if failure:
+        raise FlashcardsError(f"the editor did not start: {failure.strerror}.")
+
+
+def _run(command: list[str]) -> OSError | None:
+    try:
+        subprocess.run(command, check=False)
+    except OSError as error:
+        return error
+    return None
+
+
+def open_in_viewer(media: Media) -> None:
+    if media.file is None:
+        raise FlashcardsError(
+            f"There is no {media.name} in this collection, and nothing is fetched."
+        )
+    if click.launch(str(media.file)):
+        raise FlashcardsError(f"No viewer was found for {media.file}")

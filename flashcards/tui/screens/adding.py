@@ -1,0 +1,72 @@
+"""Adding cards, with a live preview."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, Label, Static, TextArea
+
+from flashcards.collection.authoring import add_card, default_file, same_question
+from flashcards.text import one_line
+from flashcards.tui.keys import key
+from flashcards.tui.screens.page import Page
+from flashcards.tui.widgets.card_text import CardText
+from flashcards.tui.widgets.hint_line import HintLine
+from flashcards.tui.widgets.pieces import title_line
+
+
+class AddScreen(Page):
+    AUTO_FOCUS = "TextArea"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ctrl+s", "save", "add the card", "Append the card to the file."),
+        key("tab", "app.focus_next", "next field", "Go to the next field."),
+    ]
+
+    def __init__(self, file: str = "") -> None:
+        super().__init__()
+        self._sides = (
+            _side("A question, or a passage with {{c1::hidden words}}"),
+            _side(r"Markdown, with maths as $\frac{a}{b}$"),
+        )
+        self._file = Input(file, compact=True, select_on_focus=False)
+        self._previews = CardText(id="question"), CardText(id="answer")
+        self._warning = Static(id="warning")
+
+    def compose(self) -> ComposeResult:
+        self._file.value = self._file.value or default_file(self.collection)
+        with Vertical(classes="sheet"):
+            yield title_line("Add a card")
+            with Vertical(id="form"):
+                for name, field in zip(
+                    ("Question", "Answer", "File"), (*self._sides, self._file), strict=True
+                ):
+                    yield Label(name)
+                    yield field
+            yield self._warning
+            with VerticalScroll(id="previews", can_focus=False):
+                yield from self._previews
+        yield HintLine()
+
+    @on(TextArea.Changed)
+    def on_mount(self) -> None:
+        for side, preview in zip(self._sides, self._previews, strict=True):
+            preview.show(side.text, self.collection.macros)
+            preview.display = bool(side.text)
+        twin = same_question(self.collection, self._sides[0].text)
+        warning = f"Already asked at {twin.path}:{twin.entry.line}" if twin else ""
+        self._warning.update(Content(one_line(warning)))
+
+    def action_save(self) -> None:
+        question, answer = self._sides
+        card = add_card(self.collection, question.text, answer.text, self._file.value.strip())
+        self.notify(f"Added to {card.path}, line {card.entry.line}.", timeout=2)
+        question.clear()
+        answer.clear()
+        question.focus()
+
+
+def _side(placeholder: str) -> TextArea:
+    return TextArea(compact=True, placeholder=Content(placeholder), highlight_cursor_line=False)

@@ -1,0 +1,65 @@
+"""The two questions about the coming days: when the exam is, and how long to take catching up."""
+
+from flashcards.collection import Selection, plans
+from flashcards.collection.managing import spread_backlog
+from flashcards.problems import FlashcardsError
+from flashcards.scheduling.day import date_in_words
+from flashcards.scheduling.limits import MOST_SPREAD_DAYS, USUAL_SPREAD_DAYS
+from flashcards.scheduling.typed_date import read_date
+from flashcards.text import counted
+from flashcards.tui.screens.page import Page
+from flashcards.tui.screens.prompt import Prompt
+from flashcards.tui.screens.working import Working
+
+
+def ask_for_exam(page: Page, deck: str) -> None:
+    collection, today = page.collection, page.collection.today
+    planned = plans.exams_within(collection, deck)
+
+    def echo(typed: str) -> str:
+        if typed.strip():
+            return date_in_words(read_date(typed, today), today)
+        if not planned:
+            raise FlashcardsError("Every card will be fresh on the day, at an even daily pace.")
+        return f"Now: {date_in_words(planned[0].plan.exam_on, today)}. No date clears the plan."
+
+    def accept(typed: str) -> None:
+        if typed.strip():
+            plans.plan_exam(collection, read_date(typed, today), deck)
+        else:
+            plans.clear_exams(collection, planned)
+        page.mark_stale()
+
+    question = f"When is the exam on {deck or 'all decks'}?"
+    example = "1 Feb, friday, in 3 weeks"
+    page.app.push_screen(Prompt(question, echo=echo, accept=accept, example=example))
+
+
+def ask_to_spread(page: Page, selection: Selection) -> None:
+    backlog = page.collection.count(selection._replace(search="is:due"))
+
+    def days_in(typed: str) -> int:
+        if not (
+            typed.strip().isdecimal() and len(typed) < 9 and 1 <= int(typed) <= MOST_SPREAD_DAYS
+        ):
+            raise FlashcardsError(f"Give a number of days from 1 to {MOST_SPREAD_DAYS}.")
+        return int(typed)
+
+    def echo(typed: str) -> str:
+        daily = -(-backlog // days_in(typed))
+        return f"{counted(backlog, 'due card')}: about {daily:,} a day, the most at risk first."
+
+    def accept(typed: str) -> None:
+        days = days_in(typed)
+        page.open(
+            Working(
+                page.collection,
+                work=lambda collection: spread_backlog(collection, days, selection),
+                done=lambda spread: page.notify(
+                    f"{counted(spread.per_day[0], 'card')} left today."
+                ),
+            )
+        )
+
+    question = "Spread the backlog over how many days?"
+    page.app.push_screen(Prompt(question, echo=echo, accept=accept, value=str(USUAL_SPREAD_DAYS)))

@@ -1,0 +1,286 @@
+"""Studying: one card at a time, with the calculator beside it on request."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from flashcards.cards import Card, Grade
+from flashcards.problems import FlashcardsError
+from flashcards.study import Study
+from flashcards.text import one_line
+from flashcards.tui.keys import key
+from flashcards.tui.screens.page import Page
+from flashcards.tui.widgets import pieces
+from flashcards.tui.widgets.card_view import CardView
+from flashcards.tui.widgets.grade_bar import GradeBar
+from flashcards.tui.widgets.hint_line import HintLine
+
+if TYPE_CHECKING:
+    from textual.widgets import Input
+
+    from flashcards.tui.calculator.panel import CalculatorPanel
+    from flashcards.tui.widgets.typed_answer import TypedAnswer
+
+_NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill")
+
+
+class StudyScreen(Page):
+    AUTO_FOCUS = "#scroller"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space,enter", "reveal", "reveal", "Show the answer; then give the marked grade."),
+        key("space,enter", "accept", "marked grade", "Give the marked grade.", show=False),
+        key("1", "grade(1)", "again", "Again: you forgot it.", show=False),
+        key("2", "grade(2)", "hard", "Hard: you only just recalled it.", show=False),
+        key("3", "grade(3)", "good", "Good: you recalled it.", show=False),
+        key("4", "grade(4)", "easy", "Easy: you knew it at once.", show=False),
+        key("t", "type", "type", "Type the answer, and have it judged by meaning."),
+        key("o", "open_media", "open", "Open the card's images and sounds."),
+        key("plus", "more", "ten more", "Raise today's limits by ten cards."),
+        key("c", "calculator", "calculator", "Open or close the calculator."),
+        key("u", "undo", "undo", "Undo the last grade, as far back as you like."),
+        key("e", "edit", "edit", "Edit the card in your own editor."),
+        key("a", "add", "add", "Add a card."),
+        key("d", "drill", "drill", "Practise the card's formula with fresh numbers."),
+        key("s", "suspend", "suspend", "Suspend the card until you bring it back.", show=False),
+        key("b", "bury", "bury", "Bury the card until tomorrow.", show=False),
+        key("i", "history", "history", "Show the card's history.", show=False),
+        key("exclamation_mark", "problems", "problems", "List problems in the notes.", show=False),
+        key("escape", "focus_card", "back to card", "Give the keys back to the card."),
+        Binding("escape", "close_calculator", show=False),
+        *Page.BINDINGS,
+    ]
+
+    def __init__(self, study: Study, *, typing: bool = False) -> None:
+        super().__init__()
+        self.study = study
+        self._always_typing = typing
+        self._header = pieces.Drawn(self._draw_header, id="header")
+        self._scroller = VerticalScroll(id="scroller")
+        self._card_view = CardView(study.collection)
+        self._summary = Static(id="closing")
+        self._grade_bar = GradeBar()
+        self._typed: TypedAnswer | None = None
+        self._calculator: CalculatorPanel | None = None
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="desk"):
+            yield self._header
+            with self._scroller:
+                yield self._card_view
+                yield self._summary
+            yield self._grade_bar
+        yield HintLine()
+
+    async def on_mount(self) -> None:
+        if self._always_typing:
+            await self._typed_answer()
+        self._show_next()
+
+    def reload(self) -> None:
+        before = self.study.current
+        self.study.reload()
+        after = self.study.current
+        if before and after and before.id == after.id:
+            self._show()
+        else:
+            self._show_next()
+
+    def show_problem_count(self, count: int) -> None:
+        self._header.refresh()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        study = self.study
+        if action in _NEEDING_A_CARD:
+            return study.current is not None
+        return {
+            "reveal": study.current is not None and not study.is_revealed,
+            "type": study.current is not None and not study.is_revealed,
+            "accept": study.is_revealed,
+            "grade": study.is_revealed,
+            "undo": study.can_undo,
+            "more": study.current is None and not study.cram,
+            "open_media": study.current is not None and self._card_view.has_media,
+            "focus_card": bool(self._calculator and self._calculator.has_focus_within),
+            "close_calculator": bool(self._calculator and self._calculator.display),
+        }.get(action, True)
+
+    def action_reveal(self) -> None:
+        if self._typed and self._typed.display and self._typed.field.value.strip():
+            self.study.answer(self._typed.field.value)
+        else:
+            self.study.reveal()
+        self._show()
+        self.action_focus_card()
+        self.call_after_refresh(self._bring_answer_into_view)
+
+    async def on_input_submitted(self, submitted: "Input.Submitted") -> None:
+        if self._typed and submitted.input is self._typed.field:
+            await self.run_action("reveal")
+
+    def action_accept(self) -> None:
+        if grade := self.study.suggested_grade:
+            self.action_grade(grade)
+
+    def action_grade(self, grade: int) -> None:
+        self.study.grade(Grade(grade))
+        self._show_next()
+
+    def action_undo(self) -> None:
+        self.study.undo()
+        self._show_next()
+
+    def action_suspend(self) -> None:
+        self.study.suspend()
+        self.notify("Suspended. u undoes it; later, search for is:suspended.")
+        self._show_next()
+
+    def action_bury(self) -> None:
+        self.study.bury()
+        self.notify("Buried until tomorrow. u undoes it.")
+        self._show_next()
+
+    def action_more(self) -> None:
+        from flashcards.collection.managing import allow_more_today
+
+        allow_more_today(self.collection)
+        self.reload()
+
+    async def action_type(self) -> None:
+        typed = await self._typed_answer()
+        typed.display = True
+        typed.ask()
+        self._show()
+
+    def action_stop_typing(self) -> None:
+        if self._typed:
+            self._typed.display = False
+        self.action_focus_card()
+        self._show()
+
+    async def action_calculator(self) -> None:
+        if self._calculator is None:
+            from flashcards.tui.calculator.panel import CalculatorPanel
+
+            self._calculator = CalculatorPanel.for_collection(self.collection)
+            await self.mount(self._calculator, after="#desk")
+        else:
+            self._calculator.display = not self._calculator.display
+        if self._calculator.display:
+            self._calculator.follow(self.study.current, revealed=self.study.is_revealed)
+            self._calculator.focus_matrix()
+        else:
+            self.action_focus_card()
+
+    async def action_close_calculator(self) -> None:
+        await self.action_calculator()
+
+    def action_focus_card(self) -> None:
+        is_asking = self._typed and self._typed.display and not self.study.is_revealed
+        (self._typed.field if self._typed and is_asking else self._scroller).focus(
+            scroll_visible=False
+        )
+
+    def action_drill(self) -> None:
+        from random import Random
+
+        from flashcards.confusion.drills import drill_for
+        from flashcards.tui.calculator.drill import DrillScreen
+
+        drill = drill_for(self.study.card_in_view, self.collection.macros)
+        if drill is None:
+            raise FlashcardsError("This card has no formula that can be drilled with numbers.")
+        self.app.push_screen(DrillScreen(drill, Random(), revealed=self.study.is_revealed))
+
+    def action_edit(self) -> None:
+        card = self.study.card_in_view
+        self.edit(card.path, card.entry.line)
+
+    def action_history(self) -> None:
+        self.open_history(self.study.card_in_view)
+
+    def action_add(self) -> None:
+        self.open_adding(self.study.current.path if self.study.current else "")
+
+    def action_open_media(self) -> None:
+        from flashcards.collection.media import media_in
+        from flashcards.tui.outside import open_in_viewer
+
+        question, answer = (
+            media_in(self.collection, self.study.card_in_view, face)
+            for face in self._card_view.faces
+        )
+        for media in answer or question:
+            open_in_viewer(media)
+
+    async def _typed_answer(self) -> "TypedAnswer":
+        if self._typed is None:
+            from flashcards.tui.widgets.typed_answer import TypedAnswer
+
+            self._typed = TypedAnswer(self.study)
+            await self._scroller.mount(self._typed, after=self._card_view)
+        return self._typed
+
+    def _show_next(self) -> None:
+        if self._typed:
+            self._typed.display = self._always_typing and self.study.current is not None
+            if self._typed.display:
+                self._typed.ask()
+            else:
+                self.action_focus_card()
+        self._show()
+        if self._scroller.scroll_y:
+            self._scroller.scroll_home(animate=False)
+
+    def _show(self) -> None:
+        study, card = self.study, self.study.current
+        self._card_view.display = self._grade_bar.display = card is not None
+        self._summary.display = card is None
+        if card:
+            self._show_card(card)
+        else:
+            from flashcards.tui.widgets.summary import closing_summary
+
+            self._summary.update(closing_summary(study))
+        if self._calculator and self._calculator.display:
+            self._calculator.follow(card, revealed=study.is_revealed)
+        self._header.refresh()
+        self.refresh_bindings()
+
+    def _show_card(self, card: Card) -> None:
+        study, typed = self.study, self._typed
+        self._card_view.show(card, revealed=study.is_revealed)
+        if study.is_revealed:
+            self._grade_bar.offer_grades(study.outcomes(), study.suggested_grade)
+        elif typed and typed.display:
+            self._grade_bar.offer_reveal("Check", "enter")
+        else:
+            self._grade_bar.offer_reveal("Show answer", "space")
+        if typed and study.verdict:
+            typed.show_verdict(study.verdict)
+        elif typed and study.is_revealed:
+            typed.display = False
+
+    def _bring_answer_into_view(self) -> None:
+        answer = self._card_view.answer
+        if answer.display and self._scroller.max_scroll_y:
+            # Two lines of the question stay in sight, so that the jump is understood.
+            self._scroller.scroll_to(y=answer.virtual_region.y - 2, animate=False)
+
+    def _draw_header(self, width: int) -> Content:
+        study, card = self.study, self.study.current
+        deck = card.entry.deck if card else study.selection.deck
+        title = Content.styled(one_line(deck).replace("/", " › "), "bold")
+        remarks = []
+        if count := self.flashcards.problem_count:
+            remarks.append(pieces.problems_in_brief(count))
+        if card and self.collection.is_leech(card):
+            remarks.append(Content.styled("leech: reword or suspend it", "$text-warning"))
+        if study.cram:
+            remarks.append(Content.styled(f"cram · {study.left.total:,} left", "$text-accent"))
+        else:
+            remarks.append(pieces.workload_in_brief(study.left))
+        return pieces.header(title, Content("   ").join(remarks), width, study.progress)

@@ -1,0 +1,68 @@
+"""Long work, off the screen's thread, with a progress bar and a way to stop."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import ClassVar, Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.worker import get_current_worker
+
+from flashcards.collection import Collection
+from flashcards.problems import FlashcardsError
+from flashcards.tui.widgets.pieces import Drawn, bar
+
+_Result = TypeVar("_Result")
+
+
+class Working(ModalScreen[None], Generic[_Result]):
+    """`work` gets a collection of its own. `done` runs on the screen's thread, if all went well."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "stop")]
+
+    def __init__(
+        self,
+        collection: Collection,
+        work: Callable[[Collection], _Result],
+        done: Callable[[_Result], object],
+    ) -> None:
+        super().__init__(classes="dialog")
+        self._collection, self._work, self._done = collection, work, done
+        self._activity, self._share = "Working", 0.0
+        self._may_stop = False
+
+    def compose(self) -> ComposeResult:
+        box = Drawn(self._draw, id="working").add_class("box")
+        box.border_subtitle = "esc stops"
+        self.set_interval(0.1, box.refresh)
+        yield box
+
+    def on_mount(self) -> None:
+        self.run_worker(self._run_in_thread, thread=True)
+
+    def action_stop(self) -> None:
+        self._may_stop = True
+
+    def _draw(self, width: int) -> Content:
+        return Content.assemble(self._activity, "\n", bar(self._share, width))
+
+    def _progress(self, activity: str, done: int, total: int) -> None:
+        if self._may_stop or get_current_worker().is_cancelled:
+            raise FlashcardsError("Stopped.")
+        self._activity, self._share = activity, min(1, done / max(1, total))
+
+    def _run_in_thread(self) -> None:
+        app = self.app
+        try:
+            with closing(self._collection.reopen(self._progress)) as own:
+                result = self._work(own)
+        except FlashcardsError as error:
+            app.notify(str(error), severity="error")
+        else:
+            app.call_later(self._done, result)
+        app.call_later(self._close)
+
+    def _close(self) -> None:
+        self.dismiss()

@@ -1,0 +1,50 @@
+"""Our two themes, and the memory of which theme was chosen."""
+
+import os
+from contextlib import suppress
+
+from textual.theme import Theme
+
+from flashcards.places import state_folder
+
+DARK = Theme(
+    name="flashcards-dark",
+    primary="#7aa2f7",
+    secondary="#7dcfff",
+    accent="#e0af68",
+    success="#9ece6a",
+    warning="#e0af68",
+    error="#f7768e",
+    foreground="#d5d9e6",
+    background="#16181f",
+    surface="#20232e",
+    panel="#2b2f3d",
+)
+LIGHT = Theme(
+    name="flashcards-light",
+    primary="#2e5cb8",
+    secondary="#0f7490",
+    accent="#a85d00",
+    success="#2f7d32",
+    warning="#a85d00",
+    error="#c0334d",
+    foreground="#24272f",
+    background="#fbfaf7",
+    surface="#efede7",
+    panel="#e0ddd4",
+    dark=False,
+)
+
+
+def remembered_theme() -> str:
+    """The last choice, else light or dark as the terminal says that it is."""
+    with suppress(OSError, ValueError):
+        return (state_folder() / "theme").read_text(encoding="utf-8")
+    has_white_background = os.environ.get("COLORFGBG", "").endswith((";7", ";15"))
+    return (LIGHT if has_white_background else DARK).name
+
+
+def remember_theme(name: str) -> None:
+    with suppress(OSError):
+        state_folder().mkdir(parents=True, exist_ok=True)
+        (state_folder() / "theme").write_text(name, encoding="utf-8")

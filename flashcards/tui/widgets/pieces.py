@@ -1,0 +1,68 @@
+"""Small pieces that several screens draw."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+from textual.widget import Widget
+
+from flashcards.collection.agenda import Workload
+from flashcards.text import counted, one_line
+
+MUTED = "$text-muted"
+
+FIRST_CARD = Content.assemble(
+    ("No cards here yet\n\n", "bold"),
+    "Write one in any Markdown note in this folder:\n\n",
+    "    What is the square of the standard deviation? ",
+    ("||", "bold $text-accent"),
+    " Variance\n\n",
+    "It appears as soon as you save. Or press ",
+    ("a", "bold"),
+    " to add one now.",
+)
+
+
+class Drawn(Widget):
+    """Text that is drawn afresh for the width, by a function. `refresh` asks for it again."""
+
+    def __init__(self, draw: Callable[[int], Content], *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+
+    def render(self) -> Content:
+        return self._draw(self.size.width)
+
+
+def apart(left: Content, right: Content, width: int) -> Content:
+    """One text at each end of a line. If they meet, the left one gives way."""
+    room = max(0, width - right.cell_length - 2)
+    return Content.assemble(left.truncate(room, ellipsis=True, pad=True), "  ", right)
+
+
+def bar(share: float, width: int) -> Content:
+    """Heavy against light, so that it reads without colour too."""
+    done = round(share * width)
+    return Content.assemble(("━" * done, "$primary"), ("─" * (width - done), "$foreground 20%"))
+
+
+def header(left: Content, right: Content, width: int, progress: float = 0) -> Content:
+    """The top two lines of a screen."""
+    return Content.assemble(apart(left, right, width), "\n", bar(progress, width))
+
+
+def title_line(title: str, remark: str = "") -> Drawn:
+    """A header that never changes."""
+    texts = Content.styled(one_line(title), "bold"), Content.styled(one_line(remark), MUTED)
+    return Drawn(lambda width: header(*texts, width), id="header")
+
+
+def workload_in_brief(left: Workload) -> Content:
+    return Content.assemble(
+        (f"{left.due:,} due", "$text-success" if left.due else MUTED),
+        (" · ", MUTED),
+        (f"{left.new:,} new", "$text-primary" if left.new else MUTED),
+    )
+
+
+def problems_in_brief(count: int) -> Content:
+    return Content.styled(f"! {counted(count, 'problem')}", "$text-warning")

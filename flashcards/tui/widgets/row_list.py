@@ -1,0 +1,96 @@
+"""A list with a cursor that draws only the rows in view, so its length costs nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.events import Click
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+_POINTER, _NO_POINTER = "▸ ", "  "
+MARGIN_CELLS = len(_POINTER) + 1
+
+
+class RowList(ScrollView, can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"row-list--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "turn_page(-1)", show=False),
+        Binding("pagedown", "turn_page(1)", show=False),
+        Binding("home", "jump(0)", show=False),
+        Binding("end", "jump(-1)", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        """The cursor is on another row, or the rows have changed under it."""
+
+        position: int
+
+    @dataclass
+    class Clicked(Message):
+        position: int
+        x: int  # within the row's own text
+        was_current: bool
+
+    def __init__(self, draw_row: Callable[[int, int], Content], *, id: str | None = None) -> None:
+        """`draw_row` is given a position and a width."""
+        super().__init__(id=id)
+        self._draw_row = draw_row
+        self.length = 0
+        self.cursor = 0
+
+    @property
+    def row_width(self) -> int:
+        return max(1, self.scrollable_content_region.width - MARGIN_CELLS)
+
+    def show(self, length: int, cursor: int = 0) -> None:
+        self.length = length
+        self.virtual_size = Size(0, length)
+        self.move_to(cursor)
+
+    def move_to(self, position: int) -> None:
+        self.cursor = max(0, min(position, self.length - 1))
+        self.scroll_to_region(
+            Region(0, self.cursor, 1, 1), animate=False, immediate=True, force=True
+        )
+        self.refresh()
+        self.post_message(self.Moved(self.cursor))
+
+    def action_move(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_turn_page(self, pages: int) -> None:
+        self.action_move(pages * self.size.height)
+
+    def action_jump(self, position: int) -> None:
+        self.move_to(position % max(1, self.length))
+
+    def on_click(self, click: Click) -> None:
+        offset = click.get_content_offset(self)
+        if offset and (position := offset.y + self.scroll_offset.y) < self.length:
+            was_current = position == self.cursor
+            self.move_to(position)
+            self.post_message(self.Clicked(position, offset.x - len(_POINTER), was_current))
+
+    def render_line(self, y: int) -> Strip:
+        position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if position >= self.length:
+            return Strip.blank(width, self.rich_style)
+        is_current = position == self.cursor
+        text = self._draw_row(position, self.row_width).truncate(self.row_width, ellipsis=True)
+        line = Content.assemble((_POINTER, "$text-primary") if is_current else _NO_POINTER, text)
+        style = self.get_visual_style("row-list--cursor") if is_current else self.visual_style
+        segments = [
+            Segment(piece, each.rich_style)
+            for piece, each in line.render(style, end="", parse_style=self._get_style)
+        ]
+        return Strip(segments).adjust_cell_length(width, style.rich_style)

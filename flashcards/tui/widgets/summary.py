@@ -1,0 +1,55 @@
+"""What is said when a session ends."""
+
+from datetime import timedelta
+
+from textual.content import Content
+
+from flashcards.cards import Grade
+from flashcards.collection.agenda import Agenda
+from flashcards.scheduling.day import date_in_words
+from flashcards.study import Study
+from flashcards.text import counted
+from flashcards.tui.widgets.pieces import FIRST_CARD, MUTED
+
+
+def closing_summary(study: Study) -> Content:
+    collection, done = study.collection, study.summary()
+    if not collection.count():
+        return FIRST_CARD
+    if not (done.cards or collection.count(study.selection)):
+        return Content.styled("No card matches.", "bold")
+
+    agenda = Agenda(collection, study.selection)
+    waiting = 0 if study.cram else agenda.workload().total
+    title = (
+        "Done" if waiting or study.cram else "Done for today" if done.cards else "Nothing is due"
+    )
+    lines = [Content.assemble(("✓ ", "bold $text-success"), (title, "bold")), Content()]
+    if done.cards:
+        grades = (
+            f"{done.first_grades[grade]} {grade.label}"
+            for grade in Grade
+            if done.first_grades[grade]
+        )
+        lines += [
+            Content(f"{counted(done.cards, 'card')} in {_duration(done.took)}"),
+            Content.styled(" · ".join(grades), MUTED),
+            Content(),
+        ]
+    if waiting:
+        lines.append(Content(f"Still waiting today: {counted(waiting, 'card')}."))
+    elif upcoming := agenda.next_study_day():
+        day, workload = upcoming
+        when = date_in_words(day, collection.today)
+        lines.append(
+            Content.assemble("Next: ", (counted(workload.total, "card"), "bold"), f" on {when}.")
+        )
+    if not study.cram and (held := agenda.held_back_by_limits()):
+        more = f"The daily limit holds back {held:,} more. Press + for ten of them."
+        lines.append(Content.styled(more, MUTED))
+    return Content("\n").join(lines)
+
+
+def _duration(took: timedelta) -> str:
+    seconds = round(took.total_seconds())
+    return counted(seconds, "second") if seconds < 90 else counted(round(seconds / 60), "minute")

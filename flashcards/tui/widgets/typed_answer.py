@@ -1,0 +1,76 @@
+"""The field for a typed answer, its live preview, and the verdict on it."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from flashcards.confusion.judge import Verdict
+from flashcards.study import Study
+from flashcards.text import printable
+from flashcards.tui.widgets.card_text import CardText
+from flashcards.tui.widgets.pieces import MUTED
+
+_SIGNS = {"right": ("✓", "success"), "wrong": ("✗", "error"), "unsure": ("?", "warning")}
+_DIFF_STYLES = {
+    "same": "",
+    "missing": "bold underline $text-success",
+    "extra": "strike $text-error",
+}
+
+
+class TypedAnswer(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "escape", "screen.stop_typing", "stop typing", tooltip="Put the answer field away."
+        ),
+    ]
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        self.field = Input(placeholder="Your answer: words, a number or a formula", compact=True)
+        self._preview = CardText(id="preview")
+        self._verdict = Static(id="verdict")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.field, self._preview, self._verdict)
+
+    def ask(self) -> None:
+        self.field.clear()
+        self._preview.display = self._verdict.display = False
+        self.field.display = True
+        self.field.focus()
+
+    def show_verdict(self, verdict: Verdict) -> None:
+        self.field.display = self._preview.display = False
+        self._verdict.display = True
+        self._verdict.update(_verdict_text(verdict, printable(self.field.value)))
+
+    @on(Input.Changed)
+    def _preview_reading(self) -> None:
+        is_asking = self._study.current and not self._study.is_revealed
+        tex = self._study.preview(self.field.value) if is_asking else None
+        # Half-typed maths does not parse; the last reading stays rather than flicker.
+        if tex:
+            self._preview.show(f"$${tex}$$")
+            self.call_after_refresh(self.scroll_visible, animate=False)
+        self._preview.display = bool(tex or (self._preview.display and self.field.value))
+
+
+def _verdict_text(verdict: Verdict, typed: str) -> Content:
+    sign, colour = _SIGNS[verdict.outcome]
+    lines = [
+        Content.assemble(
+            (f"{sign} ", f"bold $text-{colour}"), ("You typed ", MUTED), (typed, "bold")
+        ),
+        Content.styled(printable(verdict.explanation), f"$text-{colour}"),
+    ]
+    if any(kind != "same" for kind, _ in verdict.diff):
+        pieces = ((printable(text), _DIFF_STYLES[kind]) for kind, text in verdict.diff)
+        lines.append(Content.assemble(*pieces))
+    return Content("\n").join(lines)
