@@ -1,5 +1,14 @@
+import os
+import time
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support import Notes
+
+os.environ["TZ"] = "UTC"
+if hasattr(time, "tzset"):
+    time.tzset()
 
 settings.register_profile(
     "seeded",
@@ -23,3 +32,8 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("NO_COLOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def notes(tmp_path):
+    return Notes(tmp_path / "notes")
