@@ -32,8 +32,8 @@ from flashcards.storage.rows import load_cards
 from flashcards.text import counted
 
 _PACKAGE_ENDINGS = (".apkg", ".colpkg")
-_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt")
-IMPORTABLE = (*_PACKAGE_ENDINGS, *_TABLE_ENDINGS, *MARKDOWN_ENDINGS, *YAML_ENDINGS)
+TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt")
+IMPORTABLE = (*_PACKAGE_ENDINGS, *TABLE_ENDINGS, *MARKDOWN_ENDINGS, *YAML_ENDINGS)
 _SAMPLED_BYTES = 2**16
 _TAB_BETWEEN_CELLS = re.compile(rb"\S\t")
 _OUTCOME_WORDS = {
@@ -170,7 +170,7 @@ def _delivery(
         zone, hour = settings.zone or tz.tzlocal(), settings.day_starts_at_hour
         day_of = partial(study_day, zone=zone, starts_at_hour=hour)
         return package_delivery(file, to, day_of, progress, restore=restore)
-    if ending in _TABLE_ENDINGS:
+    if ending in TABLE_ENDINGS:
         return nullcontext(table_delivery(file, to, options.table, restore=restore))
     raise FlashcardsError(
         f"{file.name} cannot be imported. Choose a folder, or a file that ends in "

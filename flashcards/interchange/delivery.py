@@ -55,7 +55,8 @@ class Delivery:
         for history in histories:
             self.reviews += len(history.reviews)
         if len(self.samples) < _SAMPLES:
-            self.samples.append(entry.sides(0))
+            question, answer = entry.sides(0)
+            self.samples.append((question, entry.hidden_text(0) if entry.clozes else answer))
 
     def add_past(
         self, to: Destination, card: tuple[Entry, str, int], history: History, here: Card | None
