@@ -4,32 +4,33 @@ import re
 
 from flashcards.problems import Problem
 
-# A formula worth checking has a cell, two rates, or F1 in it. Each pattern starts with its
-# literal, which is looked for first: that is many times faster than one pattern for them all.
-_SIGNS = {
-    **{cell: rf"{cell}(?<![a-z]{cell})[rs]?(?![a-z])" for cell in ("tp", "fp", "fn", "tn")},
-    **{cell: rf"{cell}\{{?(?:[pn]|1\}}?\s*=)(?![a-z])" for cell in ("t_", "f_")},
-    **{word: rf"{word}[\W_]{{0,3}}(?:pos|neg)" for word in ("true", "false")},
-    **{word: word for word in ("precision", "specificity", "sensitivity")},
-    "f1": r"f1\b",
-}
-_ARITHMETIC = re.compile(r"[/÷]|frac|\\over|1\s*[-−]")
-_NEARBY = 80
+# Lower case, with F as T and N as P, so that one scan of the bytes finds all four cells.
+_FOLDED = bytes(range(256)).lower().replace(b"f", b"t").replace(b"n", b"p")
+# Each starts with a literal, which makes six scans many times faster than one with alternatives.
+_SIGNS = (
+    re.compile(rb"tp(?<![a-z]tp)[rs]?(?![a-z])"),  # TP, fn, FPR
+    re.compile(rb"t_\{?(?:p(?![a-z])|1\}?\s*=)"),  # T_p, F_1 =
+    re.compile(rb"t1\b"),  # F1
+    re.compile(rb"rue[\W_]{0,3}p"),  # true positives, true negatives
+    re.compile(rb"recisio"),
+    re.compile(rb"sitivity"),
+)
+_ARITHMETIC = re.compile(rb"/|rac|\\over|\\div|1 ?-|\xc3\xb7|\xe2\x88\x92")  # the last are ÷ and −
+_NEARBY_BYTES = 80
 
 
 def audit_note(path: str, text: str) -> list[Problem]:
     """A warning for each formula, in a card or in prose, that is not the metric it claims."""
-    if not _may_hold_formula(text.lower()):
+    if not _may_hold_formula(text.encode(errors="ignore").translate(_FOLDED)):
         return []
     from flashcards.confusion.claims import wrong_formulas
 
     return wrong_formulas(path, text)
 
 
-def _may_hold_formula(text: str) -> bool:
+def _may_hold_formula(text: bytes) -> bool:
     return any(
-        _ARITHMETIC.search(text, max(0, found.start() - _NEARBY), found.end() + _NEARBY)
-        for literal, pattern in _SIGNS.items()
-        if literal in text
-        for found in re.finditer(pattern, text)
+        _ARITHMETIC.search(text, max(0, sign.start() - _NEARBY_BYTES), sign.end() + _NEARBY_BYTES)
+        for pattern in _SIGNS
+        for sign in pattern.finditer(text)
     )

@@ -178,13 +178,13 @@ def is_about_matrix(statements: Iterable[Statement], question: str = "") -> bool
     among_letters = terms & set(CELLS) and all(len(word) == 1 for word in others)
     if len(terms) > 1 or among_letters or (terms and not others):
         return True
-    letters = {
-        letter for word in others if not _SCORE_SUBJECT.match(term_key(word)) for letter in word
-    }
-    is_score = any(_SCORE_SUBJECT.match(term_key(word)) for word in words)
-    is_score = (
-        is_score
-        or {"PR", "P", "R"} <= set(others)
-        or "f1" in metrics_named_in(question[:_LONGEST_QUESTION])
+    return _is_score_from_letters(words, question[:_LONGEST_QUESTION])
+
+
+def _is_score_from_letters(words: list[str], question: str) -> bool:
+    """An F score written with P for precision and R for recall."""
+    others = [word for word in words if not _SCORE_SUBJECT.match(term_key(word))]
+    is_named = (
+        others != words or {"PR", "P", "R"} <= set(words) or "f1" in metrics_named_in(question)
     )
-    return is_score and {each.upper() for each in letters - {"β", "F"}} == {"P", "R"}
+    return is_named and set("".join(others).replace("β", "").upper()) - {"F"} == {"P", "R"}

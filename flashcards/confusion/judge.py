@@ -30,6 +30,7 @@ __all__ = ["Verdict", "judge_answer", "preview_tex"]
 _MOST_CARDS_SCANNED = 2_000
 _MOST_CARDS_COMPARED = 20
 _LONGEST_QUOTED_QUESTION = 60
+_COPIED = "It is written as on the card."
 
 
 def judge_answer(
@@ -68,9 +69,6 @@ def judge_answer(
     if verdict.outcome == "wrong" and not verdict.explanation.startswith("That is"):
         return wrong(f"{_other_card(typed, statements, others, macros)}{verdict.explanation}")
     return verdict
-
-
-_COPIED = "It is written as on the card."
 
 
 def _formulas_of(answer: str, question: str, macros: Macros) -> Answer:

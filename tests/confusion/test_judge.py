@@ -169,7 +169,8 @@ def test_there_is_no_preview_for_words_or_unfinished_maths():
 
 
 PIECES = r"""x y a TP fn e pi sigma 1 2 0 0.5 100 + - * / ^ _ ( ) ( ) [ ] { } { } | ! % , .
-    = = < ± ' sqrt sin ln log log_2 sum max P( d \frac \sqrt \bar \text \sum \left( \right) \binom \mathrm
+    = = < ± ' sqrt sin ln log log_2 sum max P( d
+    \frac \sqrt \bar \text \sum \left( \right) \binom \mathrm
     \Delta \quad \\ & ² ₁ ½ é Σ $ : where choose"""
 soup = st.lists(st.sampled_from([*PIECES.split(), " ", " "]), max_size=12).map("".join)
 

@@ -23,7 +23,9 @@ _QUALIFIES = re.compile(r"\b(?:if|when|for|given|e\.g|example)\b\W*$", re.IGNORE
 _DENIES = re.compile(r"\b(?:not|never|unlike|rather than|instead of|mistake)\b|n['’]t\b", re.I)
 _ASKS_FOR_FORMULA = re.compile(r"formula|equation|calculat|comput|ratio|defin", re.IGNORECASE)
 _CODE = re.compile(r"`|[;{}]\s*$|\w\.[a-z]\w*\(|==|\+\+|--|->|://|[\"@&]|\w\[|\+=", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{2}|==)(?=[^\s*])([^\n]+?)(?<=[^\s*])\1(?![\w(*])")
+_EMPHASIS = re.compile(
+    r"(?<![\w)*])(\*{1,3}|_{2}|==)(?=[^\s*])([^\n]{1,200}?)(?<=[^\s*])\1(?![\w(*])"
+)
 _OPERATORS = "=≈+*×·/÷^−-"
 
 
@@ -132,7 +134,7 @@ def plain_formulas(line: str) -> list[tuple[int, int]]:
     return [
         (start, start + len(line[start:end].rstrip(".,;:?")))
         for start, end in stretches
-        if re.search(f"[{_OPERATORS}√²³]", line[start:end])
+        if re.search(f"[√²³{_OPERATORS}]", line[start:end])
     ]
 
 
@@ -161,7 +163,7 @@ def _is_maths(source: str, question: str) -> bool:
         return True
     sides = re.split("[=≈]", source)
     if len(sides) > 1:
-        return not has_words or bool(re.search(r"[+/−]| - ", sides[-1]))
+        return not has_words or bool(re.search(r"[+/−]| [-x] ", sides[-1]))
     bracketed = re.search(r"[+/−-]\s*\(|\)\s*[+/−-]|\([^()]*[+−][^()]*\)|[a-z]\(\w+[-/]", source)
     if bracketed and (not has_words or "/" in source):
         return True

@@ -134,6 +134,8 @@ class Comparison:
         return unsure(f"The formula matches, but the card gives it for {own}, not {label.text}.")
 
     def _bare(self, side: Side) -> Verdict:
+        if any(side.key == body.key and side.is_written_as(body) for body in self._bodies):
+            return right("It is written as on the card.")
         if any(map(side.is_written_as, self._labels)) or (
             self._is_label(side) and not self._is_identity()
         ):
@@ -214,10 +216,17 @@ class Comparison:
         is_basic = self._card.glossary.is_basic
         closed = any(map(is_basic, own)) and all(is_basic(n) or n in _FREE_PARAMETERS for n in own)
         counted = any(applications(each, "sum") for each in card) and not self._card.limits.last
+        # With the card's own events, P(A) in place of P(B) is a mistake, and not a notation.
+        events = set(
+            re.findall("[A-Z]", "".join(name[2:] for name in own if name.startswith("P(")))
+        )
+        marginals = [f"P({event})" for event in events]
+        unused = [name for name in own if name not in names_in(typed)]
+        swapped = marginals if len(unused) == 1 and unused[0] in marginals else []
         return [
             name
             for name in names_in(typed)
-            if name not in (*own, SIGN.text, self._card.limits.last)
+            if name not in (*own, *swapped, SIGN.text, self._card.limits.last)
             and not (closed and is_basic(name))
             and not (counted and name in "nN")
         ]
@@ -225,7 +234,7 @@ class Comparison:
     def _with_foreign_names(self, typed: Expression) -> Verdict:
         for answer in self._answers:
             if meant := renaming(answer, typed, self._foreign(typed, answer), self._card.limits):
-                return unsure(f"It is the same if {meant}.")
+                return unsure(f"It would match the card if {meant}.")
         return _no_such_names(self._foreign(typed, *self._answers))
 
     def _whole_equation(self, sides: list[Side]) -> Verdict:

@@ -37,17 +37,15 @@ def judge_formulas(
     claims = [each for each in typed if each.role in ("main", "alternative")]
     if not claims or len(claims) > len(answer.formulas) or len(answer.formulas) > MOST_FORMULAS:
         return unsure("What you typed could not be paired with the card's formulas.")
-    table = [
-        [_judge(formula, answer, claim, glossary, is_scalar) for formula in answer.formulas]
-        for claim in claims
-    ]
-    for row in table:
+    table = []
+    for claim in claims:
+        row = [_judge(formula, answer, claim, glossary, is_scalar) for formula in answer.formulas]
         if all(verdict.outcome == "wrong" for verdict in row):
             return row[0]
         if all(verdict.outcome != "right" for verdict in row):
             return next(verdict for verdict in row if verdict.outcome == "unsure")
-    missed = _unanswered(answer.formulas, table)
-    if missed:
+        table.append(row)
+    if _unanswered(answer.formulas, table):
         return unsure("That is on the card, which has more than one formula.")
     if len(claims) < len(typed):
         return unsure("The formula matches. What follows it was not compared.")

@@ -115,6 +115,7 @@ class _Writer:
             self.tokens[-1] = symbol("=")
         elif text:
             self._add(symbol_token(text, spaced=False))
+            self._spaced = text == "∑"  # Σ(x − m)² is no call of a function
 
     def _letter(self, letter: str, font: str) -> None:
         if font in ("double-struck", "fraktur") and letter not in "EPV":

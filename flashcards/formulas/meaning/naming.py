@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
 
 from flashcards.formulas.meaning.symbols import (
@@ -52,6 +53,15 @@ def term_key(text: str) -> str:
     )
 
 
+class _Place(Enum):
+    """Where a run of letters stands, which is evidence of what it is."""
+
+    SUBJECT = auto()  # alone on the left
+    BASE = auto()  # under a power
+    FACTOR = auto()  # joined to another name by a times sign
+    ELSEWHERE = auto()
+
+
 @dataclass
 class Namer:
     """Turns the letters of one card into names and functions."""
@@ -75,25 +85,27 @@ class Namer:
                 named.append(token._replace(inner=self.name(token.inner)))
             elif token.is_wordlike or token.kind == "function":
                 alone = is_subject and (len(joined) == 1 or at(joined, 1).text in ("(", "["))
-                parts = self._word(token, alone and not position, _is_factor(joined, position))
+                parts = self._word(
+                    token, _Place.SUBJECT if alone and not position else _place(joined, position)
+                )
                 named += [parts[0]._replace(spaced=token.spaced), *parts[1:]]
             else:
                 named.append(token)
         return tuple(named)
 
-    def _word(self, token: Token, is_subject: bool, is_factor: bool) -> Tokens:
+    def _word(self, token: Token, place: _Place) -> Tokens:
         if term := self.terms.get(term_key(token.text)):
             return (Token("name", term),)
         if function := function_tokens(token.text):
             return function
         if token.kind != "letters":
             return (token._replace(text=tidy(token.text)),)
-        parts = self.split(token.text, is_subject=is_subject, is_factor=is_factor)
+        parts = self.split(token.text, place)
         if len(parts) > 1:
             self.runs[spelling(token.text)] = parts
         return parts
 
-    def split(self, text: str, *, is_subject: bool = False, is_factor: bool = False) -> Tokens:
+    def split(self, text: str, place: _Place = _Place.ELSEWHERE) -> Tokens:
         if accented := _SPELLED_ACCENT.fullmatch(text) if text not in LETTER_NAMED else None:
             text = LETTER_NAMED.get(accented[1], accented[1]) + _MARK_NAMED[accented[2]]
         names: list[str] = []
@@ -103,7 +115,7 @@ class Namer:
                 names += [*stem[:-2], stem[-2:]]
             else:
                 for piece in _PIECE.findall(stem):
-                    names += self._split_piece(piece, is_subject, is_factor)
+                    names += self._split_piece(piece, place)
             names[-1] += attached
         parts = [function_tokens(name) or (Token("name", self._term(name)),) for name in names]
         return tuple(token for part in parts for token in part) or (Token("name", text),)
@@ -111,7 +123,8 @@ class Namer:
     def _term(self, name: str) -> str:
         return self.terms.get(term_key(name)) or tidy(name)
 
-    def _split_piece(self, piece: str, is_subject: bool, is_factor: bool) -> list[str]:
+    def _split_piece(self, piece: str, place: _Place) -> list[str]:
+        is_subject = place is _Place.SUBJECT
         if len(piece) == 1 or piece[0] == "Δ" or piece in ABBREVIATIONS or piece in FUNCTIONS:
             return [piece]
         if term_key(piece) in self.terms:
@@ -125,7 +138,9 @@ class Namer:
         if len(set(piece)) < len(piece):
             return [piece]  # nobody writes S²E as SSE
         capitals = piece.isupper()
-        if capitals and is_factor and not is_subject:
+        if place is _Place.BASE and len(piece) == 2:
+            return list(piece)  # the square in CV² belongs to V
+        if capitals and place is _Place.FACTOR:
             return [piece]  # whoever writes HR × SV writes every ×
         if is_subject or capitals or (piece.istitle() and len(piece) == 3 and has_vowel(piece)):
             self.doubtful.add(piece)
@@ -162,13 +177,15 @@ def _is_times(tokens: Tokens, position: int) -> bool:
     return token.text == "x" and between and (beside_word or after.kind == "number")
 
 
-def _is_factor(tokens: Tokens, position: int) -> bool:
-    """Whether a run stands next to a times sign that joins it to more than a number."""
-    return any(
+def _place(tokens: Tokens, position: int) -> _Place:
+    if at(tokens, position + 1).is_symbol("^"):
+        return _Place.BASE
+    is_factor = any(
         at(tokens, position + step).is_symbol("*", "×")
         and at(tokens, position + 2 * step).is_wordlike
         for step in (-1, 1)
     )
+    return _Place.FACTOR if is_factor else _Place.ELSEWHERE
 
 
 def tidy(name: str) -> str:

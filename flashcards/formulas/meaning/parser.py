@@ -85,6 +85,7 @@ class _Parser:
         self._choices = choices
         self._depth = depth
         self._position = 0
+        self._in_summand = False
 
     def _peek(self, ahead: int = 0) -> Token:
         return at(self._tokens, self._position + ahead)
@@ -112,7 +113,7 @@ class _Parser:
 
     def _product(self) -> Expression:
         expression = self._signed_run()
-        while operator := self._accept("*", "×", ".", "/"):
+        while not self._ends_summand(1) and (operator := self._accept("*", "×", ".", "/")):
             if operator == "/":
                 expression = self._quotient(expression)
             else:
@@ -152,9 +153,13 @@ class _Parser:
 
     def _run(self, expression: Expression) -> Expression:
         """Factors that stand side by side."""
-        while self._peek().starts_operand:
+        while self._peek().starts_operand and not self._ends_summand(0):
             expression = self._times_next(expression)
         return expression
+
+    def _ends_summand(self, ahead: int) -> bool:
+        """Σx Σy is a product of two sums."""
+        return self._in_summand and self._peek(ahead).text == "sum"
 
     def _times_next(self, expression: Expression) -> Expression:
         last, following = self._peek(-1), self._peek()
@@ -218,14 +223,14 @@ class _Parser:
         return apply(function, inner) if function else inner
 
     def _summation(self) -> Expression:
-        self._depth += 1
+        self._in_summand = True
         group = self._peek()
         is_call = group.text == "(" and not group.spaced
         if is_call and len(split_at(group.inner, "+", "-")) > 1:
             continues = self._peek(1).is_symbol("^") or self._peek(1).starts_operand
             is_call = not (continues and self._choices.usual(Ambiguity.SUMMAND))
         summand = self._atom() if is_call else self._product()
-        self._depth -= 1
+        self._in_summand = False
         if applications(summand, "sum"):
             raise FormulaError("A sum inside a sum is not understood.")
         return apply("sum", summand)

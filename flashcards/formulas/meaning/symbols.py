@@ -45,8 +45,8 @@ OPERATOR_WORDS = words(
 )
 # Short runs of letters that stand for one thing far more often than for a product.
 ABBREVIATIONS = words(
-    """df sd se SD SE SS MS CI CV TR TC FC VC MC MR AR CF FV KE PE HR SV pH pOH pK pKa pKb age tax
-    net fee emf pdf cdf lr"""
+    """df sd se SD SE SS MS TR TC FC VC CF FV KE PE HR SV pH pOH pK pKa pKb age tax net fee emf
+    pdf cdf lr"""
 )
 UNITS = words(
     """m s g kg km cm mm nm ms h hr min J kJ N W kW V A K C Hz Pa kPa atm mol L mL eV cal kcal rad

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from flashcards.formulas.meaning.evaluation import evaluate
 from flashcards.formulas.meaning.expressions import (
+    EULER,
     PI,
     SIGN,
     Apply,
@@ -122,7 +123,7 @@ def _excuse(
     card: Expression, typed: Expression, limits: Limits, seen: Difference
 ) -> Verdict | None:
     """A reason why two that differ in value may still be meant the same."""
-    for find in (_percentage, _rounding, _complement, _sums):
+    for find in (_percentage, _euler, _rounding, _complement, _sums):
         if verdict := find(card, typed, limits, seen):
             return verdict
     if may_be_imaginary(card) and not {"i", "j"}.isdisjoint(names_in(typed)):
@@ -145,6 +146,14 @@ def _percentage(
                 return right()
             return unsure("One is 100 times the other: the same only if it is a percentage.")
     return None
+
+
+def _euler(card: Expression, typed: Expression, limits: Limits, _: Difference) -> Verdict | None:
+    """The e of (n/e)ⁿ looks like a quantity until it is compared with exp(−n)."""
+    if "e" not in names_in(card) or not applications(typed, "exp", "ln"):
+        return None
+    first, second = (substitute(each, {"e": EULER}) for each in (card, typed))
+    return right() if same_values(first, second, limits) else None
 
 
 def _rounding(
@@ -239,5 +248,5 @@ def renaming(card: Expression, typed: Expression, foreign: list[str], limits: Li
         meanings = dict(zip(foreign, order, strict=True))
         renamed = substitute(typed, {name: Name(meant) for name, meant in meanings.items()})
         if same_values(card, renamed, limits):
-            return " and ".join(f"{name} is {meant}" for name, meant in meanings.items())
+            return " and ".join(f"{name} stood for {meant}" for name, meant in meanings.items())
     return ""
