@@ -99,12 +99,12 @@ def _mistakes(statement: Statement, asked: str | None) -> list[MatrixFormula]:
 
 
 def _claim(label: Side) -> str | None:
-    """`Recall` and `Recall (TPR)` are recall; `Recall(class 0)` is something else."""
-    name, _, remark = label.text.rstrip(")").partition("(")
+    """`Recall (TPR)` and `Sensitivity/Recall` are recall; `Recall(class 0)` is something else."""
+    name, _, remark = label.text.rstrip(")").replace("/", "(").partition("(")
     key = metric_key(name)
     return (
         key
-        if not remark or metric_key(remark) == key or re.fullmatch("[A-Z]{2,3}", remark)
+        if not remark or metric_key(remark) == key or re.fullmatch(r"\w+\([A-Z]{2,3}\)", label.text)
         else None
     )
 

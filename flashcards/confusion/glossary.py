@@ -61,6 +61,8 @@ def _terms() -> dict[str, str]:
         cell.upper(): [cell, f"{cell}s", name, re.sub("[ia]tives", "", name)]
         for cell, name in CELL_NAMES.items()
     }
+    for cell, name in CELL_NAMES.items():
+        spellings[cell.upper()] += [f"{name} ({cell})", f"{name[:-1]} ({cell})"]
     for name, (_, others) in _MARGINS.items():
         spellings[name] = [name, *others.split(", ")]
     for name in list(spellings):

@@ -50,7 +50,7 @@ def judge_answer(
         return unsure("Nothing was typed.")
     if verdict := judge_number(answer, typed):
         return verdict
-    copied = typed.strip(" $").split() == answer.strip(" $\n").split()
+    copied = typed.replace("$", "").split() == answer.replace("$", "").split()
     try:
         found = _formulas_of(answer, question, macros)
     except FormulaError as error:

@@ -47,7 +47,7 @@ _LIST_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s")
 _SEPARATOR = re.compile(r"\|{2,3}|:{2,3}")
 _ANSWER_OPENING = re.compile(r"\W*(?:(?:\d+[.)]|a|answer|back|definition|formula)\b\W*)?", re.I)
 _WORDS_AFTER = re.compile(
-    r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
+    r"(?<=\))\s+(?:[-–—→>(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
     r"[a-zA-Z]{3,}\b(?!\s*[-+*/)]).*"
 )
 

@@ -55,6 +55,8 @@ def test_the_message_outlives_a_move_and_a_change_of_spelling():
         ("Recall = {{c1::TP/(TP+FP)}}", 1),
         ("Precision = True Positives / (True Positives + False Negatives)", 1),
         ("FPR = 1 - Sensitivity", 1),
+        ("Sensitivity/Recall = TP/(TP+FP) -> the hit rate", 1),
+        (r"$Recall = \frac{\text{True Positive (TP)}}{TP+\text{False Positive (FP)}}$", 1),
         ("Recall = TP/(TP+FP). Use it when a miss is not acceptable.", 1),
         ("$F_1 = \\frac{PR}{P+R}$", 1),
         ("F1 = (precision + recall) / 2", 1),
@@ -125,6 +127,7 @@ def test_yaml_questions_are_paired_with_their_own_answers():
         "$Recall = \\frac{TP}{TP+FN+\\epsilon}$",
         "Accuracy = TP + TN as a share of all",
         "Precision = 1/variance",
+        "Sensitivity/FPR = (TP/(TP+FN))/(FP/(FP+TN))",
         "$NPV = \\sum \\frac{CF_t}{(1+r)^t}$, and TP is total product",
     ],
 )

@@ -67,6 +67,7 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("5 million", "5000000", "unsure"),
         ("**Paris**", " paris. ", "right"),
         ("Paris", "Lyon", "wrong"),
+        ("The $x$ axis", "the x axis", "right"),
         ("Paris", "Pariss", "unsure"),
         ("café", "cafe", "unsure"),
         ("house / home", "home / house", "unsure"),

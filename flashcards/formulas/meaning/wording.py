@@ -19,6 +19,7 @@ _QUANTITY = re.compile(r"([-−+]?[\d.,/ ]*\d(?:\s*[x×*]\s*10\^-?\d+|e-?\d+)?)\
 def plain_words(markdown: str) -> str:
     """The text as it reads on the screen."""
     text = re.sub(r"\[\[(?:[^][|]*\|)?([^][|]*)\]\]", r"\1", markdown)
+    text = re.sub(r"\$([^\s$])\$", r"\1", text)  # a lone letter, as in "the $x$ axis"
     text = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", text)
     text = re.sub(r"(?<!\w)_([^_\n]+)_(?!\w)", r"\1", without_emphasis(text).replace("`", ""))
     return " ".join(unicodedata.normalize("NFC", text).split())
