@@ -47,7 +47,7 @@ _LIST_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s")
 _SEPARATOR = re.compile(r"\|{2,3}|:{2,3}")
 _ANSWER_OPENING = re.compile(r"\W*(?:(?:\d+[.)]|a|answer|back|definition|formula)\b\W*)?", re.I)
 _WORDS_AFTER = re.compile(
-    r"(?<=\))\s+(?:[-–—→>(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
+    r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
     r"[a-zA-Z]{3,}\b(?!\s*[-+*/)]).*"
 )
 
@@ -175,7 +175,7 @@ def _plain_spans(line: str) -> list[tuple[int, int, str]]:
         line, bullet.end() if bullet else 0
     ):
         for start, end in plain_formulas(cell[0]):
-            source = cell[0][start:end].strip("'")
+            source = cell[0][start:end].strip("'").partition("->")[0].rstrip()
             if "/" in (trimmed := _WORDS_AFTER.sub("", source)):
                 source = trimmed
             spans.append(
