@@ -122,17 +122,18 @@ def _print(parts: list[sections.Section], *, as_json: bool) -> None:
 
 
 def _examples_and_macros(path: Path | None) -> tuple[list[Example], Macros]:
-    from flashcards.collection import open_collection
+    from flashcards.cli.progress import opened
 
-    with closing(open_collection(path)) as collection:
+    with opened(path) as collection, closing(collection):
         return known_examples(collection.deckless_yaml()), collection.macros
 
 
 def _open_calculator(path: Path | None) -> None:
     require_terminal(f"flashcards calc {_COUNTS}")
-    from flashcards.collection import open_collection
+    from flashcards.cli.progress import opened
     from flashcards.tui.app import run_app
     from flashcards.tui.calculator.screen import CalculatorScreen
 
-    with closing(open_collection(path)) as collection:
-        run_app(CalculatorScreen.for_collection(collection))
+    with opened(path) as collection:
+        screen = CalculatorScreen.for_collection(collection)
+    run_app(lambda: screen, collection)

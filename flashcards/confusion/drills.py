@@ -8,13 +8,18 @@ from typing import NamedTuple
 
 from flashcards.cards import Card
 from flashcards.confusion.card_formulas import formula_on
+from flashcards.confusion.quantities import read_quantity
 from flashcards.confusion.trials import meant_metric
 from flashcards.confusion.word_problems import WordProblem, word_problem
 from flashcards.confusion.working import working
 from flashcards.formulas.drill import ScalarFormula
 from flashcards.formulas.macros import Macros
-from flashcards.formulas.numbers import Value, read_number, rounds_sensibly, show_number
-from flashcards.problems import FlashcardsError
+from flashcards.formulas.numbers import (
+    PrintedNumber,
+    Value,
+    rounds_sensibly,
+    show_number,
+)
 
 _TOO_ROUGH = "Close, but give at least two significant digits."
 
@@ -35,6 +40,7 @@ class MatrixExercise:
         return self.problem.question
 
     def mark(self, typed: str) -> Marking:
+        number = read_quantity(typed)
         metric, matrix, _ = self.problem
         steps = (
             str(matrix),
@@ -45,7 +51,7 @@ class MatrixExercise:
             return Marking(True, "", steps)
         if other := self.problem.mistaken_for(typed):
             return Marking(False, f"That is {other.phrase}: {working(other, matrix)}.", steps)
-        return Marking(False, _remark_on(typed, metric.value(matrix)), steps)
+        return Marking(False, _remark_on(number, metric.value(matrix)), steps)
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,9 @@ class ScalarExercise:
         return f"Given {given}, what is {self.formula.subject}?"
 
     def mark(self, typed: str) -> Marking:
-        value = self.formula.value(self.values)
+        number, value = read_quantity(typed), self.formula.value(self.values)
         right = rounds_sensibly(typed, value)
-        remark = "" if right else _remark_on(typed, value)
+        remark = "" if right else _remark_on(number, value)
         return Marking(right, remark, (scalar_working(self.formula, self.values),))
 
 
@@ -90,11 +96,8 @@ def scalar_working(formula: ScalarFormula, values: Mapping[str, Fraction]) -> st
     return f"{formula.subject} = {formula.working(values)} {outcome}"
 
 
-def _remark_on(typed: str, value: Value | None) -> str:
-    """Why a wrong answer fails, if that is plain. What is no number is not marked at all."""
-    number = read_number(typed)
-    if number is None and typed:
-        raise FlashcardsError("Type a number, such as 0.75, 75% or 3/4.")
+def _remark_on(number: PrintedNumber | None, value: Value | None) -> str:
+    """Why a wrong answer fails, if that is plain."""
     if number is None:
         return ""
     is_rough = value is not None and number.precision < 1 and number.value and number.agrees(value)

@@ -9,9 +9,10 @@ import yaml
 from flashcards.confusion.intervals import interval
 from flashcards.confusion.matrix import Matrix, read_count
 from flashcards.confusion.metrics import METRICS, Metric, metric_named
+from flashcards.confusion.quantities import read_quantity
 from flashcards.confusion.terms import Number
 from flashcards.confusion.working import figure
-from flashcards.formulas.numbers import agrees, read_number
+from flashcards.formulas.numbers import agrees
 from flashcards.places import starter_decks
 from flashcards.problems import FlashcardsError, Problem
 from flashcards.text import one_line
@@ -152,7 +153,7 @@ class _Reader:
                 raise _FaultError(value, f'"{name}" is no metric', f"Use {', '.join(METRICS)}.")
             parts = value.value if isinstance(value, yaml.SequenceNode) else [value]
             texts = [_text(part) for part in parts]
-            if len(texts) != len(bounds) or any(read_number(text) is None for text in texts):
+            if len(texts) != len(bounds) or not all(map(_is_number, texts)):
                 raise _FaultError(value, f"the published {metric.name} is not readable", remedy)
             for bound, printed in zip(bounds, texts, strict=True):
                 yield self._checked(Published(metric, printed, bound), matrix, value)
@@ -177,6 +178,13 @@ class _Reader:
 
 def _text(node: yaml.Node | None) -> str:
     return one_line(node.value) if isinstance(node, yaml.ScalarNode) else ""
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return read_quantity(text) is not None
+    except FlashcardsError:
+        return False
 
 
 def _fields(node: yaml.Node, what: str, remedy: str) -> dict[str, yaml.Node]:

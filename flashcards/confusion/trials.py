@@ -3,11 +3,15 @@
 from typing import NamedTuple
 
 from flashcards.confusion.examples import Example
-from flashcards.confusion.metrics import METRICS, Kind, Metric
+from flashcards.confusion.glossary import EXAMPLES, expand, values_of
+from flashcards.confusion.metrics import METRICS, Kind, Metric, f_beta
 from flashcards.confusion.terms import Number
-from flashcards.confusion.working import figure
+from flashcards.confusion.working import UNDEFINED, figure
 from flashcards.confusion.written import MatrixFormula
+from flashcards.formulas.meaning.evaluation import evaluate
 from flashcards.formulas.numbers import same_value
+
+_COMMON_BETAS = ("0.5", "2", "3")
 
 
 class Trial(NamedTuple):
@@ -21,43 +25,57 @@ class Trial(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    right: bool | None  # None for a formula that neither names a metric nor equals one
+    right: bool | None  # None where it is not known what the formula was meant to be
     sentence: str
     correction: str = ""  # the right formula
 
 
 def meant_metric(formula: MatrixFormula) -> Metric | None:
-    return METRICS.get(formula.claims or formula.equals or "")
+    return METRICS.get(formula.claims or "") or _equal_metric(formula)
+
+
+def _equal_metric(formula: MatrixFormula) -> Metric | None:
+    if formula.equals:
+        return METRICS[formula.equals]
+    for score in map(f_beta, _COMMON_BETAS):
+        if all(_same(formula.value(matrix), score.value(matrix)) for matrix in EXAMPLES):
+            return score
+    return None
 
 
 def verdict_on(formula: MatrixFormula) -> Verdict:
     """By meaning, since a wrong formula can fit an example by coincidence."""
-    claims, equals = METRICS.get(formula.claims or ""), METRICS.get(formula.equals or "")
+    claims, equals = METRICS.get(formula.claims or ""), _equal_metric(formula)
     if equals and claims in (None, equals):
-        return Verdict(True, f"This is {equals.phrase}.")
+        # A left side such as F2 is not read as a claim, so it may name another beta.
+        return Verdict(True if formula.equals else None, f"This is {equals.phrase}.")
     if claims is None:
         return Verdict(None, "This is none of the known metrics.")
-    opening = (
-        f"This is {equals.phrase}, not {claims.phrase}"
-        if equals
-        else f"This is not {claims.phrase}"
-    )
-    return Verdict(False, f"{opening}.", f"{claims.label} = {claims.formula.plain()}")
+    instead = f"{equals.phrase}, " if equals else ""
+    correction = f"{claims.label} = {claims.formula.plain()}"
+    return Verdict(False, f"This is {instead}not {claims.phrase}.", correction)
 
 
 def trial(formula: MatrixFormula, example: Example) -> Trial:
-    metric, value = meant_metric(formula), formula.value(example.matrix)
-    shown = figure(value, metric.kind if metric else Kind.AMOUNT)
-    working = f"{formula.working(example.matrix)} {'is' if value is None else '='} {shown}"
+    metric, matrix = meant_metric(formula), example.matrix
+    # Only for a metric does a factor of 100 mean a percentage.
+    value = (
+        formula.value(matrix) if metric else evaluate(expand(formula.expression), values_of(matrix))
+    )
+    if value is None:
+        outcome = f"is {UNDEFINED}" if formula.equals else f"is {UNDEFINED} or too large"
+    else:
+        outcome = f"= {figure(value, metric.kind if metric else Kind.AMOUNT)}"
+    working = f"{formula.working(matrix)} {outcome}"
     if metric is None:
         return Trial(example.name, value, working, "", None)
-    true_value = metric.value(example.matrix)
-    if value is None or true_value is None:
-        passed = value is true_value
-    else:
-        passed = same_value(value, true_value)
     if published := example.published_value(metric):
         expected, passed = f"published {published.printed}", published.matches(value)
     else:
-        expected = f"expected {figure(true_value, metric.kind)}"
+        true_value = metric.value(matrix)
+        expected, passed = f"expected {figure(true_value, metric.kind)}", _same(value, true_value)
     return Trial(example.name, value, working, expected, passed)
+
+
+def _same(first: Number | None, second: Number | None) -> bool:
+    return first is second if first is None or second is None else same_value(first, second)

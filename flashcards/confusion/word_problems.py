@@ -10,8 +10,8 @@ from flashcards.formulas.numbers import read_number, rounds_sensibly
 _STORIES = (
     "Of {total} people, {positives} are ill. {tp} of them and {fp} of the others test positive.",
     "Of {total} emails, {positives} are spam. A filter flags {tp} of them, and {fp} of the others.",
-    "A model checks {total} payments for fraud and flags {flagged}. {tp} of those are fraudulent, "
-    "as are {fn} that it let through.",
+    "A model checks {total} payments for fraud and flags {flagged}. Of those, {tp} are "
+    "fraudulent, as are {fn} that it let through.",
     "A scanner looks for cracks in {total} parts, of which {positives} are cracked. "
     "It misses {fn} of those, and raises an alarm on {fp} sound parts.",
     "A test is given to {positives} people who are ill and {negatives} who are healthy. "

@@ -58,6 +58,7 @@ def test_yaml_of_another_shape_gives_nothing(text):
         ("    fn: 4\n", "", 2, "fn needs a count"),
         ("fn: 4", "tp: 4", 5, '"tp" is given twice'),
         ("precision", "precison", 7, '"precison" is no metric'),
+        ("0.80", "1e999", 7, "the published precision is not readable"),
         ("0.80", "high", 7, "the published precision is not readable"),
     ],
 )

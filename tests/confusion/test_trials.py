@@ -9,6 +9,7 @@ from flashcards.confusion.examples import known_examples
 from flashcards.confusion.metrics import METRICS
 from flashcards.confusion.trials import trial, verdict_on
 from flashcards.confusion.written import read_matrix_formula
+from flashcards.problems import FlashcardsError
 
 
 def card(question, answer):
@@ -32,6 +33,23 @@ def test_a_wrong_formula_is_wrong_even_where_it_fits_by_coincidence():
     text = "recall = TN/(TN+FP)"
     assert passes(text) == [True, False, False, False, False]
     assert verdict_on(read_matrix_formula(text))[:2] == (False, "This is specificity, not recall.")
+
+
+def test_an_f_beta_score_is_named_and_checked():
+    text = "5*TP/(5*TP + 4*FN + FP)"
+    assert passes(text) == [True] * 5
+    assert verdict_on(read_matrix_formula(text)).sentence == "This is the F2 score."
+
+
+def test_100_is_a_plain_number_in_a_formula_that_is_no_metric():
+    assert trial(read_matrix_formula("TP + FP - 100"), known_examples()[0]).value == -74
+
+
+@pytest.mark.parametrize("typed", ["many", "1/0", "1e999"])
+def test_a_drill_does_not_mark_what_is_no_usable_number(typed):
+    exercise = drill_for(card("Recall?", "$TP/(TP+FN)$"), {})(Random(1))
+    with pytest.raises(FlashcardsError, match="Type a number"):
+        exercise.mark(typed)
 
 
 def test_a_formula_that_is_no_metric_gets_values_and_no_verdict():

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -18,6 +18,7 @@ from flashcards.confusion.card_formulas import formula_on
 from flashcards.formulas.macros import Macros
 from flashcards.text import folded
 from flashcards.tui.calculator.parts import Field, muted, strong
+from flashcards.tui.keys import key
 from flashcards.tui.rendering import summary_line
 from flashcards.tui.widgets.hint_line import HintLine
 
@@ -27,24 +28,22 @@ _MOST_LISTED = 100
 class CardPicker(ModalScreen[Card | None]):
     DEFAULT_CSS = """
     CardPicker {
-        align: center middle;
-        & > Vertical {
-            width: 76; max-width: 100%; height: 22; max-height: 90%;
-            padding: 1 2; background: $surface;
-        }
         Field { margin: 1 0; }
-        OptionList { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
+        OptionList {
+            height: 12; background: transparent;
+            text-wrap: nowrap; text-overflow: ellipsis;
+        }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "move(1)", "next", show=False, tooltip="Go to the next card."),
-        Binding("up", "move(-1)", "previous", show=False, tooltip="Go to the previous card."),
-        Binding("enter", "take", "take", priority=True, tooltip="Use this card's formula."),
-        Binding("escape", "dismiss", "cancel", tooltip="Keep the formula as it is."),
+        key("down", "move(1)", "next", "Go to the next card.", show=False),
+        key("up", "move(-1)", "previous", "Go to the previous card.", show=False),
+        key("enter", "take", "take", "Use this card's formula."),
+        key("escape", "dismiss", "cancel", "Keep the formula as it is."),
     ]
 
     def __init__(self, cards: Iterable[Card], macros: Macros) -> None:
-        super().__init__()
+        super().__init__(classes="dialog")
         self._cards = list(cards)
         self._macros = macros
         self._listed: list[Card] = []
@@ -52,7 +51,7 @@ class CardPicker(ModalScreen[Card | None]):
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
-        with Vertical():
+        with Vertical(classes="box"):
             yield Static(strong("Take the formula of a card"))
             yield Field(placeholder="words from its question or deck")
             yield self._list
@@ -60,10 +59,10 @@ class CardPicker(ModalScreen[Card | None]):
         yield HintLine()
 
     def on_mount(self) -> None:
-        self._search("")
+        self._searching = self._search("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._search(event.value)
+        self._searching = self._search(event.value)
 
     @work(thread=True, exclusive=True)
     def _search(self, query: str) -> None:
@@ -89,6 +88,7 @@ class CardPicker(ModalScreen[Card | None]):
         self._list.highlighted = (self._list.highlighted or 0) + by
 
     @on(OptionList.OptionSelected)
-    def action_take(self) -> None:
+    async def action_take(self) -> None:
+        await self._searching.wait()
         if self._list.highlighted is not None:
             self.dismiss(self._listed[self._list.highlighted])

@@ -4,48 +4,40 @@ from random import Random
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from flashcards.confusion.drills import Drill, Marking
+from flashcards.cards import Card
+from flashcards.confusion.drills import Drill, Marking, drill_for
+from flashcards.formulas.macros import Macros
 from flashcards.problems import FlashcardsError
 from flashcards.tui.calculator.parts import Field, fault, lines, mark, muted, strong
+from flashcards.tui.keys import key
 from flashcards.tui.widgets.hint_line import HintLine
 
 
 class DrillScreen(ModalScreen[None]):
-    """Changes no schedule. `confusion.drills.drill_for` gives a card's drill, if it has one."""
+    """Changes no schedule."""
 
     DEFAULT_CSS = """
     DrillScreen {
-        align: center middle;
-        & > VerticalScroll {
-            width: 68; max-width: 100%; height: 18; max-height: 100%;
-            padding: 1 3; background: $surface; scrollbar-size-vertical: 1;
-        }
+        & > VerticalScroll { min-height: 17; }
         #question { margin-top: 1; }
         Field { width: 28; margin: 1 0; }
-        HintLine { dock: bottom; }
     }
     """
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "enter",
-            "check",
-            "check",
-            priority=True,
-            tooltip="Check the answer, or with none, show the working.",
-        ),
-        Binding("enter", "next", "next problem", priority=True, tooltip="Set a new problem."),
-        Binding("escape", "dismiss", "back", tooltip="Go back to the card."),
+        key("enter", "check", "check", "Check the answer, or with none, show the working."),
+        key("enter", "next", "next problem", "Set a new problem."),
+        key("escape", "dismiss", "back", "Go back to the card."),
     ]
 
-    def __init__(self, drill: Drill, rng: Random, *, revealed: bool = True) -> None:
-        super().__init__()
+    def __init__(self, drill: Drill, rng: Random, *, revealed: bool) -> None:
+        super().__init__(classes="dialog")
         self._drill, self._rng, self._revealed = drill, rng, revealed
         self.exercise = drill(rng)
         self._marks: list[bool] = []
@@ -55,7 +47,12 @@ class DrillScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(
-            self._heading, self._question, self._answer, self._feedback, can_focus=False
+            self._heading,
+            self._question,
+            self._answer,
+            self._feedback,
+            classes="box",
+            can_focus=False,
         )
         yield HintLine()
 
@@ -97,3 +94,9 @@ class DrillScreen(ModalScreen[None]):
             rows.append(muted(f"The card was read as {self.exercise.reading}"))
         self._feedback.update(lines(*rows))
         self.refresh_bindings()
+
+
+def drill_screen(card: Card, macros: Macros, *, revealed: bool = False) -> DrillScreen | None:
+    """None if the card has no drill. Unless `revealed`, its formula waits for the first answer."""
+    drill = drill_for(card, macros)
+    return DrillScreen(drill, Random(), revealed=revealed) if drill else None

@@ -1,9 +1,11 @@
 """One formula, from a card or as typed: tried on the examples, or evaluated from fields."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Input
@@ -50,6 +52,7 @@ class FormulaView(View):
         Drawing { margin: 1 0; }
     }
     """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "leave_entry", show=False)]
 
     def __init__(
         self, examples: Sequence[Example], cards: Callable[[], Iterable[Card]], macros: Macros
@@ -96,8 +99,7 @@ class FormulaView(View):
         else:
             self._entry.focus()
 
-    @on(Input.Submitted)
-    def _leave_entry(self) -> None:
+    def action_leave_entry(self) -> None:
         self.focus_first()
 
     def pick_card(self) -> None:

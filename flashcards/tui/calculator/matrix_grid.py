@@ -1,6 +1,6 @@
 """The four counts, as labelled fields."""
 
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual import on
 from textual.app import ComposeResult
@@ -73,8 +73,9 @@ class MatrixGrid(Vertical):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-2)", "cell above", show=False, tooltip="Go to the count above."),
-        Binding("down", "move(2)", "cell below", show=False, tooltip="Go to the count below."),
+        Binding("up", "move(-2)", show=False, priority=True),
+        Binding("down", "move(2)", show=False, priority=True),
+        Binding("enter", "move(1)", show=False, priority=True),
     ]
 
     class Edited(Message):
@@ -146,16 +147,11 @@ class MatrixGrid(Vertical):
 
     def action_move(self, by: int) -> None:
         cells = self._in_reading_order()
-        target = by + next(place for place, cell in enumerate(cells) if cell.field.has_focus)
+        target = by + [cell.field for cell in cells].index(cast(Field, self.screen.focused))
         if target >= len(cells):
             self.post_message(self.Left())
         elif target >= 0:
-            cells[target].field.focus()
-
-    @on(Input.Submitted)
-    def _go_to_next(self, event: Message) -> None:
-        event.stop()
-        self.action_move(1)
+            self.screen.set_focus(cells[target].field)
 
     @on(Input.Changed)
     def _report(self, event: Message) -> None:

@@ -1,7 +1,10 @@
 """Every metric of the matrix, and the full working of the chosen one."""
 
+from typing import ClassVar
+
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
@@ -45,6 +48,8 @@ class MetricsView(View):
         #beta-row Field { width: 8; margin: 0 1; }
     }
     """
+    # Enter in the field for β must not reach the study screen, where it would grade the card.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "leave_field", show=False)]
 
     def __init__(self) -> None:
         super().__init__(id="metrics")
@@ -68,6 +73,9 @@ class MetricsView(View):
     def choose(self, metric: Metric) -> None:
         if metric in self._metrics:
             self._list.highlighted = self._metrics.index(metric)
+
+    def action_leave_field(self) -> None:
+        self.focus_first()
 
     def on_resize(self) -> None:
         self.redraw()

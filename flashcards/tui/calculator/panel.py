@@ -5,11 +5,10 @@ from typing import ClassVar, Self
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.events import Resize
-from textual.message import Message
-from textual.widgets import ContentSwitcher, Input, Label, OptionList, Tab, Tabs
+from textual.widgets import ContentSwitcher, Label, Tab, Tabs
 
 from flashcards.cards import Card
 from flashcards.collection import Collection
@@ -22,6 +21,7 @@ from flashcards.tui.calculator.matrix_grid import MatrixGrid
 from flashcards.tui.calculator.metrics_view import MetricsView
 from flashcards.tui.calculator.parts import Note, Sheet, View, strong
 from flashcards.tui.calculator.what_if_view import WhatIfView
+from flashcards.tui.keys import key
 
 _FULL_SUMMARY_FROM_HEIGHT = 30
 
@@ -58,37 +58,31 @@ class CalculatorPanel(Vertical):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
+        key(
             "ctrl+o",
             "next_view",
             "next view",
-            tooltip="Go round the metrics, the examples, the formula and the what-if curve.",
+            "Go round the metrics, the examples, the formula and the what-if curve.",
         ),
-        Binding(
+        key(
             "ctrl+n",
             "next_example",
             "next example",
-            tooltip="Fill the matrix with the next worked example.",
+            "Fill the matrix with the next worked example.",
         ),
-        Binding(
+        key(
             "ctrl+t",
             "transpose",
             "transpose",
-            tooltip="Put the actual values in rows, as scikit-learn does, or back in columns.",
+            "Put the actual values in rows, as scikit-learn does, or back in columns.",
         ),
-        Binding(
-            "ctrl+f",
-            "pick_card",
-            "pick a card",
-            show=False,
-            tooltip="Take the formula from any card.",
-        ),
-        Binding(
+        key("ctrl+f", "pick_card", "pick a card", "Take the formula from any card.", show=False),
+        key(
             "ctrl+r",
             "disclose",
             "show workings",
+            "Show formulas and workings before the card is revealed.",
             show=False,
-            tooltip="Show formulas and workings before the card is revealed.",
         ),
     ]
 
@@ -236,11 +230,6 @@ class CalculatorPanel(Vertical):
         view = next(view for view in self.tabbed if event.tab.id == f"{view.id}-tab")
         if view is not self._view and event.tab.id == event.tabs.active:
             self._choose(view)
-
-    @on(Input.Submitted)
-    @on(OptionList.OptionSelected)
-    def _keep_from_the_screen(self, event: Message) -> None:
-        event.stop()
 
     @on(MatrixGrid.Edited)
     def _recalculate(self) -> None:

@@ -1,8 +1,9 @@
 """What the calculator's views have in common."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Size
@@ -89,7 +90,7 @@ class Drawing(Widget):
 
 
 class Field(Input):
-    """A one-line input."""
+    """A one-line input. What Enter does is for the widget around it to bind."""
 
     DEFAULT_CSS = """
     Field {
@@ -98,6 +99,11 @@ class Field(Input):
         &:focus { background-tint: $foreground 8%; }
     }
     """
+    # With priority, the focus has moved before the next character of fast typing is routed.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", show=False, priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+    ]
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         # An Input that starts with text cannot be built before the app is running.
@@ -107,6 +113,9 @@ class Field(Input):
 
     def on_mount(self) -> None:
         self.fill(self._opening_value)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "submit"
 
     def validate_value(self, value: str) -> str:
         return printable(value)

@@ -1,16 +1,15 @@
 """The calculator on a screen of its own."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import Screen
 from textual.widgets import Label
 
 from flashcards.collection import Collection
 from flashcards.tui.calculator.panel import CalculatorPanel
 from flashcards.tui.calculator.parts import View, strong
+from flashcards.tui.screens.page import Page
 from flashcards.tui.widgets.hint_line import HintLine
 
 
@@ -43,12 +42,8 @@ class WideCalculator(CalculatorPanel):
             yield from self.compose_tabs()
 
 
-class CalculatorScreen(Screen[None]):
+class CalculatorScreen(Page):
     AUTO_FOCUS = "MatrixGrid Field"
-    DEFAULT_CSS = "CalculatorScreen { align: center top; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,q", "dismiss", "back", tooltip="Close the calculator."),
-    ]
 
     def __init__(self, calculator: WideCalculator) -> None:
         super().__init__()

@@ -1,14 +1,18 @@
 """A field for each variable of a formula, and its value as they are filled."""
 
+from typing import ClassVar
+
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from flashcards.confusion.drills import scalar_working
+from flashcards.confusion.quantities import read_quantity
 from flashcards.formulas.drill import MOST_VARIABLES, ScalarFormula
-from flashcards.formulas.numbers import read_number
+from flashcards.problems import FlashcardsError
 from flashcards.tui.calculator.parts import Field, fault, lines, muted, strong
 
 
@@ -20,6 +24,10 @@ class Variables(VerticalGroup):
         #outcome { margin-top: 1; }
     }
     """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("down,enter", "move(1)", show=False, priority=True),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,10 +59,11 @@ class Variables(VerticalGroup):
     def _evaluated(self, formula: ScalarFormula) -> Content:
         values = {}
         for name, (_, field) in zip(formula.variables, self._rows, strict=False):
-            if number := read_number(field.value):
-                values[name] = number.value
-            elif field.value.strip():
-                return fault(f"{name} must be a number")
+            try:
+                if number := read_quantity(field.value):
+                    values[name] = number.value
+            except FlashcardsError as error:
+                return fault(f"{name}: {error}")
         reading = muted(f"Read as {formula.reading}")
         if len(values) < len(formula.variables):
             return reading
@@ -66,9 +75,7 @@ class Variables(VerticalGroup):
         if self._formula:
             self._outcome.update(self._evaluated(self._formula))
 
-    @on(Input.Submitted)
-    def _go_to_next(self, event: Input.Submitted) -> None:
-        event.stop()
-        if self._formula:
-            fields: list[Input] = [field for _, field in self._rows[: len(self._formula.variables)]]
-            fields[(fields.index(event.input) + 1) % len(fields)].focus()
+    def action_move(self, by: int) -> None:
+        fields = [row.query_one(Field) for row in self.query(HorizontalGroup) if row.display]
+        place = next(place for place, field in enumerate(fields) if field is self.screen.focused)
+        self.screen.set_focus(fields[(place + by) % len(fields)])

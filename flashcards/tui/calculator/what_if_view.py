@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
@@ -19,6 +19,7 @@ from flashcards.confusion.what_if import PREVALENCE_STOPS, Crowd, at_prevalence,
 from flashcards.confusion.working import figure
 from flashcards.problems import FlashcardsError
 from flashcards.tui.calculator.parts import Sheet, View, lines, muted, strong
+from flashcards.tui.keys import key
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _GUTTER = len("100% ")
@@ -32,8 +33,8 @@ class Curve(Widget, can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Curve { height: 1fr; min-height: 5; max-height: 18; margin: 1 0 0 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(False)", "rarer", tooltip="Lower the prevalence."),
-        Binding("right", "step(True)", "commoner", tooltip="Raise the prevalence."),
+        key("left", "step(False)", "rarer", "Lower the prevalence."),
+        key("right", "step(True)", "commoner", "Raise the prevalence."),
     ]
 
     @dataclass
@@ -122,7 +123,7 @@ class WhatIfView(View):
         except FlashcardsError as error:
             self._explain(f"There is no curve: {error}.")
             return
-        shown = {key: figure(metric.value(moved), metric.kind) for key, metric in METRICS.items()}
+        shown = {m.key: figure(m.value(moved), m.kind) for m in METRICS.values()}
         held = muted(f"Recall {shown['recall']}, specificity {shown['specificity']}")
         outcome = Content.assemble(
             "Prevalence ", strong(shown["prevalence"]), " → precision ", strong(shown["precision"])

@@ -1,6 +1,7 @@
 from contextlib import asynccontextmanager
 
 from textual.app import App
+from textual.events import Key
 
 from flashcards.cards import Card, Entry
 from flashcards.confusion.examples import Example, known_examples
@@ -33,7 +34,7 @@ class Host(App):
 
 @asynccontextmanager
 async def calculator(card=None, *, revealed=True, examples=None):
-    panel = CalculatorPanel(examples or known_examples(), lambda: [RECALL, Z_SCORE], {})
+    panel = CalculatorPanel(examples or known_examples(), list, {})
     panel.follow(card, revealed=revealed)
     async with Host(panel).run_test(size=(40, 22)) as pilot:
         panel.focus_matrix()
@@ -51,6 +52,14 @@ async def test_metrics_follow_the_counts_as_they_are_typed(shown):
         assert "3 / (3 + 1) = 75.0%" in shown(pilot.app)
         assert all(name in shown(pilot.app) for name in ("Specificity", "NPV", "F1", "MCC"))
         assert pilot.app.heard == ["escape"]
+
+
+async def test_counts_typed_in_one_burst_land_in_their_own_cells():
+    async with calculator() as pilot:
+        for key in ("2", "0", "tab", "7", "enter", "1", "0", "enter", "9"):
+            pilot.app.post_message(Key(key, key if key.isdigit() else None))
+        await pilot.pause(0.1)
+        assert pilot.app.panel.grid.read() == Matrix(20, 7, 10, 9)
 
 
 async def test_a_bad_count_is_marked_in_place_and_leaves_no_stale_result(shown):
@@ -133,15 +142,6 @@ async def test_any_other_formula_gets_a_field_for_each_variable(shown):
     async with calculator(Z_SCORE) as pilot:
         await pilot.press("8", "enter", "5", "enter", "2")
         assert "z = (8 − 5) / 2 = 1.5" in shown(pilot.app)
-
-
-async def test_the_formula_can_come_from_any_card(shown):
-    async with calculator() as pilot:
-        await pilot.press("ctrl+f", "z")
-        await pilot.app.workers.wait_for_complete()
-        await pilot.press("enter")
-        await pilot.pause()
-        assert "Read as z = (x − μ) / σ" in shown(pilot.app)
 
 
 async def test_precision_falls_as_the_prevalence_is_lowered(shown):

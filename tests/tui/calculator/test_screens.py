@@ -1,36 +1,42 @@
-from contextlib import closing
 from random import Random
 
-from textual.app import App
+from textual.screen import Screen
 
 from flashcards.cards import Card, Entry
-from flashcards.collection import open_collection
 from flashcards.confusion.drills import drill_for
 from flashcards.tui.calculator.drill import DrillScreen
 from flashcards.tui.calculator.screen import CalculatorScreen
 
 
-def drill(answer, **options):
+def drill(answer, *, revealed=True):
     card = Card("id", "note.md", Entry("Formula?", answer, "deck"))
-    return DrillScreen(drill_for(card, {}), Random(1), **options)
+    return DrillScreen(drill_for(card, {}), Random(1), revealed=revealed)
 
 
-async def test_the_full_screen_opens_on_the_users_own_example(tmp_path, shown):
-    (tmp_path / "mine.yaml").write_text("examples: [{name: Week 3, tp: 8, fp: 2, fn: 4, tn: 86}]")
-    with closing(open_collection(tmp_path)) as collection:
-        async with App().run_test(size=(80, 24)) as pilot:
-            await pilot.app.push_screen(CalculatorScreen.for_collection(collection))
-            await pilot.pause()
-            assert "▸Week 3" in shown(pilot.app)
-            await pilot.press("6")
-            assert "6 / (6 + 4) = 60.0%" in shown(pilot.app)
-            await pilot.press("escape")
-            assert not isinstance(pilot.app.screen, CalculatorScreen)
+async def test_the_full_screen_opens_on_the_users_own_example(app_showing, shown):
+    async with app_showing(CalculatorScreen.for_collection).run_test() as pilot:
+        await pilot.pause()
+        assert "▸Week 3" in shown(pilot.app)
+        await pilot.press("6")
+        assert "6 / (6 + 4) = 60.0%" in shown(pilot.app)
+        await pilot.press("escape")
+    assert pilot.app.return_code == 0
 
 
-async def test_a_drill_names_the_mistake_and_sets_a_new_problem(shown):
+async def test_the_formula_can_come_from_any_card(app_showing, shown, tmp_path):
+    (tmp_path / "note.md").write_text("Force? || $F = ma$\n\nThe z-score? || $z = (x - m)/s$\n")
+    app = app_showing(CalculatorScreen.for_collection)
+    app.collection.refresh()
+    async with app.run_test() as pilot:
+        await pilot.press("ctrl+f", "z")
+        await pilot.press("enter")
+        await pilot.pause()
+        assert "Read as z = (x − m) / s" in shown(app)
+
+
+async def test_a_drill_names_the_mistake_and_sets_a_new_problem(app_showing, shown):
     screen = drill(r"$Precision = \frac{TP}{TP+FP}$")
-    async with App().run_test() as pilot:
+    async with app_showing(lambda _: Screen()).run_test() as pilot:
         await pilot.app.push_screen(screen)
         first = screen.exercise.problem.matrix
         await pilot.press(*f"{first.tp}/{first.tp + first.fn}", "enter")
@@ -43,8 +49,8 @@ async def test_a_drill_names_the_mistake_and_sets_a_new_problem(shown):
         assert "1 of 2 right" in shown(pilot.app)
 
 
-async def test_a_drill_shows_how_the_card_was_read_once_that_gives_nothing_away(shown):
-    async with App().run_test() as pilot:
+async def test_a_drill_shows_how_the_card_was_read_once_that_gives_nothing_away(app_showing, shown):
+    async with app_showing(lambda _: Screen()).run_test() as pilot:
         await pilot.app.push_screen(drill("$F = ma$", revealed=False))
         await pilot.press("x", "enter")
         assert "Type a number" in shown(pilot.app)
