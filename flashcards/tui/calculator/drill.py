@@ -10,9 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from flashcards.cards import Card
-from flashcards.confusion.drills import Drill, Marking, drill_for
-from flashcards.formulas.macros import Macros
+from flashcards.confusion.drills import Drill, Marking
 from flashcards.problems import FlashcardsError
 from flashcards.tui.calculator.parts import Field, fault, lines, mark, muted, strong
 from flashcards.tui.keys import key
@@ -94,9 +92,3 @@ class DrillScreen(ModalScreen[None]):
             rows.append(muted(f"The card was read as {self.exercise.reading}"))
         self._feedback.update(lines(*rows))
         self.refresh_bindings()
-
-
-def drill_screen(card: Card, macros: Macros, *, revealed: bool = False) -> DrillScreen | None:
-    """None if the card has no drill. Unless `revealed`, its formula waits for the first answer."""
-    drill = drill_for(card, macros)
-    return DrillScreen(drill, Random(), revealed=revealed) if drill else None
