@@ -19,17 +19,24 @@ class Outcome(IntEnum):
     FORGOTTEN = 3
 
 
+_OUTCOMES = tuple(map(int, Outcome))
+_PRACTICE_KINDS = frozenset((ReviewKind.CRAM, ReviewKind.REPEAT))
+_AGAIN = Grade.AGAIN
+
+
 def pack(reviews: Iterable[Review], first_sights: Set[int]) -> bytes:
     """For each review, a mark that holds its day and its outcome, then its duration."""
     numbers: list[int] = []
     last_day = None
+    # Looking up an enum's member costs more than the rest of the loop.
+    practice, first_sight, recalled, forgotten = _OUTCOMES
     for at_ms, day, grade, duration_ms, kind, _, _ in sorted(reviews):
         if at_ms in first_sights:
-            outcome, last_day = Outcome.FIRST_SIGHT, day
-        elif day == last_day or kind is ReviewKind.CRAM or kind is ReviewKind.REPEAT:
-            outcome = Outcome.PRACTICE
+            outcome, last_day = first_sight, day
+        elif day == last_day or kind in _PRACTICE_KINDS:
+            outcome = practice
         else:
-            outcome = Outcome.FORGOTTEN if grade is Grade.AGAIN else Outcome.RECALLED
+            outcome = forgotten if grade is _AGAIN else recalled
             last_day = day
         is_plausible = 0 <= duration_ms <= _LONGEST_REVIEW_MS
         numbers += day.toordinal() << 2 | outcome, duration_ms if is_plausible else 0
