@@ -30,6 +30,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def duration_in_brief(milliseconds: int) -> str:
+    """`8 s`, `12 min`, `3.5 h`."""
+    seconds = milliseconds / 1000
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    if seconds < 100 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:,.1f}".removesuffix(".0") + " h"
+
+
 def folded(text: str) -> str:
     """Text as searches compare it: without case, accents, bold marks or line breaks."""
     if not text.isascii():

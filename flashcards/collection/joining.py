@@ -32,14 +32,22 @@ def separate(collection: Collection, card_id: str) -> Card:
     """Say that a card is not the one that it resembles, or that it was taken for an edit of."""
     index, row = collection.index, collection.row(card_id)
     key = index.value("SELECT key FROM cards WHERE row = ?", row)
-    histories = index.column("SELECT history FROM doubts WHERE card = ?", row) or [
-        name
-        for name in index.column("SELECT id FROM histories WHERE card = ?", row)
-        if any(past.key != key for past in stored_history(collection.store, name).fingerprints)
-    ]
+    doubted = index.column("SELECT history FROM doubts WHERE card = ?", row)
+    histories = doubted or histories_taken_over(collection, card_id)
     if not histories:
         raise FlashcardsError("this card has taken no other card's history, and none waits for it.")
     with recording(collection) as recorder:
         for name in histories:
             recorder.add(Separated, name, recorder.root(row), key=key)
     return next(collection.cards_at([row]))
+
+
+def histories_taken_over(collection: Collection, card_id: str) -> list[str]:
+    """Those of a card's histories that began when it read differently."""
+    index, row = collection.index, collection.row(card_id)
+    key = index.value("SELECT key FROM cards WHERE row = ?", row)
+    return [
+        name
+        for name in index.column("SELECT id FROM histories WHERE card = ?", row)
+        if any(past.key != key for past in stored_history(collection.store, name).fingerprints)
+    ]

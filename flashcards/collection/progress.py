@@ -1,17 +1,22 @@
 """How studying is going."""
 
+from typing import NamedTuple
+
 from flashcards.cards import Card
 from flashcards.collection.core import ALL, Collection, Order, Selection
 from flashcards.storage import queues
 from flashcards.storage.search import Where
 from flashcards.storage.stats import Stats, read_stats
 
-
-def stats(collection: Collection, selection: Selection = ALL) -> Stats:
-    return read_stats(collection.index, collection.where(selection), collection.today)
+_HARDEST_COUNT = 5
 
 
-def hardest_cards(collection: Collection, selection: Selection = ALL, count: int = 5) -> list[Card]:
-    """Those forgotten most often."""
-    forgotten = Where("lapses > 0") & collection.where(selection)
-    return list(collection.cards_at(queues.rows(collection.index, forgotten, Order.LAPSES, count)))
+class Report(NamedTuple):
+    stats: Stats
+    hardest: list[Card]  # those forgotten most often, the worst first
+
+
+def report(collection: Collection, selection: Selection = ALL) -> Report:
+    index, where = collection.index, collection.where(selection)
+    hardest = queues.rows(index, Where("lapses > 0") & where, Order.LAPSES, _HARDEST_COUNT)
+    return Report(read_stats(index, where, collection.today), list(collection.cards_at(hardest)))

@@ -13,6 +13,7 @@ from flashcards.storage.search import EVERYTHING, Where
 
 MATURE_INTERVAL_DAYS = 21
 FORECAST_DAYS = 30
+RECENT_DAYS = 30
 
 
 class Activity(NamedTuple):
@@ -65,14 +66,20 @@ class Stats(NamedTuple):
         runs = Counter(day.toordinal() - position for position, day in enumerate(self.days))
         return max(runs.values(), default=0)
 
-    def in_last(self, days: int) -> Activity:
-        return total(done for day, done in self.days.items() if 0 <= (self.today - day).days < days)
+    @property
+    def in_all(self) -> Activity:
+        return total(self.days.values())
 
-    def by_month(self) -> dict[date, Activity]:
-        months: dict[date, list[Activity]] = {}
+    def in_last(self, days: int) -> Activity:
+        return self.periods(days, 1)[0]
+
+    def periods(self, days_each: int, count: int) -> list[Activity]:
+        """Periods of equal length, the last of which ends with today."""
+        periods: list[list[Activity]] = [[] for _ in range(count)]
         for day, done in self.days.items():
-            months.setdefault(day.replace(day=1), []).append(done)
-        return {month: total(days) for month, days in months.items()}
+            if 0 <= (ago := (self.today - day).days // days_each) < count:
+                periods[-1 - ago].append(done)
+        return list(map(total, periods))
 
 
 def read_stats(index: Index, where: Where, today: date) -> Stats:

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from flashcards.collection.agenda import Workload
 from flashcards.text import counted, one_line
 
-MUTED = "$text-muted"
+MUTED = "$foreground 60%"  # $text-muted loses its transparency inside a line of text
 
 FIRST_CARD = Content.assemble(
     ("No cards here yet\n\n", "bold"),
@@ -54,6 +54,10 @@ def title_line(title: str, remark: str = "") -> Drawn:
     """A header that never changes."""
     texts = Content.styled(one_line(title), "bold"), Content.styled(one_line(remark), MUTED)
     return Drawn(lambda width: header(*texts, width), id="header")
+
+
+def title_with_deck(title: str, deck: str) -> Content:
+    return Content.assemble((title, "bold"), "  ", one_line(deck).replace("/", " › "))
 
 
 def workload_in_brief(left: Workload) -> Content:

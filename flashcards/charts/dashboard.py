@@ -1,0 +1,62 @@
+"""All the pictures, arranged for the size of a window."""
+
+from collections.abc import Callable
+
+from flashcards.charts import panels
+from flashcards.charts.heat_map import heat_map
+from flashcards.charts.spans import Line, Role, beside
+from flashcards.collection.progress import Report
+from flashcards.storage.stats import RECENT_DAYS, Stats
+from flashcards.text import counted, duration_in_brief, one_line
+
+WIDEST = 136  # two plots with two cells for each day
+_NARROWEST = 34
+_GUTTER = 4
+_FIGURE_CELLS = 19
+_SHORTEST_PLOT, _TALLEST_PLOT = 5, 9
+_LINES_BESIDE_PLOTS = 31  # in a window that holds everything
+
+
+def draw_dashboard(
+    report: Report, width: int, height: int, summarise: Callable[[str], str] = one_line
+) -> list[Line]:
+    """`summarise` puts a question's Markdown on one line."""
+    stats, width = report.stats, max(_NARROWEST, min(width, WIDEST))
+    half = (width - _GUTTER) // 2
+    has_two_columns = half >= _NARROWEST
+    room = half if has_two_columns else width
+    tall = max(_SHORTEST_PLOT, min(_TALLEST_PLOT, (height - _LINES_BESIDE_PLOTS) // 2))
+    small = [
+        panels.forecast(stats, room, tall),
+        panels.retention(stats, room, tall),
+        panels.time_spent(stats, room, tall),
+        panels.maturity(stats, room),
+    ]
+    if has_two_columns:
+        small = [beside(small[at], small[at + 1], half + _GUTTER) for at in (0, 2)]
+    blocks = [
+        _headline(stats, width),
+        heat_map(stats, width),
+        *small,
+        panels.hardest(report.hardest, width, summarise),
+    ]
+    return [line for block in blocks for line in ([], *block)][1:]
+
+
+def _headline(stats: Stats, width: int) -> list[Line]:
+    ever, retention = stats.in_all, stats.in_last(RECENT_DAYS).retention
+    figures = [
+        (f"{stats.streak_days:,}-day streak", f"longest {stats.longest_streak_days:,}"),
+        (counted(ever.reviews, "review"), f"{stats.in_last(1).reviews:,} today"),
+        (
+            "No retention yet" if retention is None else f"{retention:.1%} retention",
+            f"last {RECENT_DAYS} days",
+        ),
+        (duration_in_brief(ever.duration_ms), "studied in all"),
+    ]
+    across = next((count for count in (4, 2) if count * _FIGURE_CELLS <= width), 1)
+    return [
+        [(figure[part].ljust(width // across), role) for figure in figures[at : at + across]]
+        for at in range(0, len(figures), across)
+        for part, role in enumerate((Role.STRONG, Role.MUTED))
+    ]

@@ -1,0 +1,54 @@
+"""The calendar: a column for each week, and a darker day for more reviews."""
+
+from bisect import bisect_left
+from datetime import date, timedelta
+
+from flashcards.charts.spans import Line, Role, Span, gap, heading, width_of
+from flashcards.storage.stats import Stats
+from flashcards.text import counted
+
+_SHADES = "░▒▓█"
+_DAY_NAMES = ("Mon", "", "Wed", "", "Fri", "", "Sun")
+_NAME_CELLS = 4
+_DAY_CELLS = 2
+
+
+def heat_map(stats: Stats, width: int) -> list[Line]:
+    weeks = max(1, (width - _NAME_CELLS) // _DAY_CELLS)
+    this_monday = stats.today - timedelta(stats.today.weekday())
+    mondays = [this_monday - timedelta(weeks=ago) for ago in reversed(range(weeks))]
+    counts = {day: done.reviews for day, done in stats.days.items() if day >= mondays[0]}
+    # Shaded by rank, so that one marathon does not turn every other day pale.
+    ranked = sorted(counts.values(), reverse=True)
+
+    def square(day: date) -> Span:
+        if day not in counts:
+            return ("· " if day <= stats.today else "", Role.FAINT)
+        busier_days = bisect_left(ranked, -counts[day], key=lambda count: -count)
+        return _SHADES[-1 - busier_days * len(_SHADES) // len(ranked)] * _DAY_CELLS, Role.DONE
+
+    rows = [
+        [(name.ljust(_NAME_CELLS), Role.MUTED), *(square(day + timedelta(at)) for day in mondays)]
+        for at, name in enumerate(_DAY_NAMES)
+    ]
+    return [_heading(ranked, width), _month_names(mondays), *rows]
+
+
+def _heading(ranked: list[int], width: int) -> Line:
+    if not ranked:
+        return heading("Calendar", ["each day that you study fills a square"], width)
+    summary = f"{counted(sum(ranked), 'review')} on {counted(len(ranked), 'day')}"
+    title = heading("Calendar", [summary], width)
+    legend = [(f"{ranked[-1]:,} ", Role.MUTED), (_SHADES, Role.DONE)]
+    legend.append((f" {ranked[0]:,} a day", Role.MUTED))
+    room = width - width_of(title) - width_of(legend)
+    return [*title, gap(room), *legend] if room > 1 and ranked[0] > ranked[-1] else title
+
+
+def _month_names(mondays: list[date]) -> Line:
+    names = ""
+    for week, monday in enumerate(mondays[:-1]):
+        if monday.day <= 7:
+            name = f"{monday:%Y}" if monday.month == 1 else f"{monday:%b}"
+            names = names.ljust(week * _DAY_CELLS) + name
+    return [gap(_NAME_CELLS), (names, Role.MUTED)]

@@ -1,0 +1,111 @@
+"""The smaller pictures. Each is a heading and the lines under it, within a width."""
+
+import math
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
+
+from flashcards.cards import Card
+from flashcards.charts import plots
+from flashcards.charts.plots import AXIS_CELLS
+from flashcards.charts.spans import Line, Role, gap, heading, shortened
+from flashcards.storage.stats import MATURE_INTERVAL_DAYS, RECENT_DAYS, Stats
+from flashcards.text import counted, duration_in_brief
+
+_PERIODS = {
+    1: "by day",
+    7: "by week",
+    14: "by fortnight",
+    30: "by month",
+    61: "by two months",
+    91: "by quarter",
+    365: "by year",
+}
+_FEWEST_PERIODS = 10
+_MINUTE_MS = 60_000
+
+
+def forecast(stats: Stats, width: int, height: int) -> list[Line]:
+    step, count = _spacing(len(stats.forecast), width)
+    due = stats.forecast[:count]
+    # A backlog would flatten every other day, so it runs off the top instead.
+    busiest_ahead = max(due[1:], default=0)
+    top = busiest_ahead if 0 < 3 * busiest_ahead < due[0] else max(due)
+    remarks = [f"{due[0]:,} today", f"{stats.forecast[1]:,} tomorrow"]
+    return [
+        heading("Due", remarks, width),
+        *plots.columns(due, top=top, label=_count, step=step, height=height, role=Role.AHEAD),
+        *plots.baseline("today", _day(stats.today + timedelta(count - 1)), step * count),
+    ]
+
+
+def retention(stats: Stats, width: int, height: int) -> list[Line]:
+    tested = [day for day, done in stats.days.items() if done.retention is not None]
+    if not tested:
+        explanation = ["The share of due cards recalled.", "It starts once a card comes back."]
+        return [heading("True retention", [], width), *([(t, Role.MUTED)] for t in explanation)]
+    age_days = (stats.today - tested[0]).days + 1
+    room = max(1, width - AXIS_CELLS)
+    days = next((days for days in _PERIODS if days * room >= age_days), max(_PERIODS))
+    step, count = _spacing(max(_FEWEST_PERIODS, math.ceil(age_days / days)), width)
+    shares = [period.retention for period in stats.periods(days, count)]
+    start = stats.today - timedelta(days * count - 1)
+    return [
+        heading("True retention", [_PERIODS[days]], width),
+        *plots.percent_line(shares, step=step, height=height, role=Role.MEMORY),
+        *plots.baseline(f"{start:%b %Y}" if days > 7 else _day(start), "today", step * count),
+    ]
+
+
+def time_spent(stats: Stats, width: int, height: int) -> list[Line]:
+    step, count = _spacing(RECENT_DAYS, width)
+    minutes = [day.duration_ms / _MINUTE_MS for day in stats.periods(1, count)]
+    recent = stats.in_last(RECENT_DAYS)
+    remarks = [f"{duration_in_brief(stats.in_last(1).duration_ms)} today"]
+    if recent.duration_ms:
+        remarks.append(f"{duration_in_brief(recent.duration_ms // recent.reviews)} a card")
+    top = math.ceil(max(minutes))
+    return [
+        heading("Time", remarks, width),
+        *plots.columns(
+            minutes, top=top, label="{:.0f}m".format, step=step, height=height, role=Role.TIME
+        ),
+        *plots.baseline(_day(stats.today - timedelta(count - 1)), "today", step * count),
+    ]
+
+
+def maturity(stats: Stats, width: int) -> list[Line]:
+    roles = Role.AHEAD, Role.MEMORY, Role.DONE, Role.MUTED
+    digits = len(f"{max(stats.maturity):,}")
+    lines = [heading("Cards", [f"{stats.cards:,} in all"], width), []]
+    for (name, count), role in zip(stats.maturity._asdict().items(), roles, strict=True):
+        figures = f"{count:>{digits},} "
+        share = f"{count / max(1, stats.cards):>4.0%} "
+        room = width - len(f"suspended {figures}{share}")
+        bar = plots.bar(count / max(1, *stats.maturity), room)
+        label = f"{name.capitalize():<10}{figures}"
+        lines.append([(label, Role.PLAIN), (share, Role.MUTED), (bar, role)])
+    return [*lines, [], [(f"Mature: an interval of {MATURE_INTERVAL_DAYS}+ days", Role.MUTED)]]
+
+
+def hardest(cards: Sequence[Card], width: int, summarise: Callable[[str], str]) -> list[Line]:
+    lines = [heading("Hardest cards", [] if cards else ["none has been forgotten yet"], width)]
+    lapses = [counted(card.schedule.lapses if card.schedule else 0, "lapse") for card in cards]
+    indent = max(map(len, lapses), default=0) + 2
+    for card, count in zip(cards, lapses, strict=True):
+        question = shortened(summarise(card.question), width - indent)
+        lines.append([(count, Role.TROUBLE), gap(indent - len(count)), (question, Role.PLAIN)])
+    return lines
+
+
+def _spacing(wanted: int, width: int) -> tuple[int, int]:
+    """The cells that each value gets, and how many values there is room for."""
+    room = max(1, width - AXIS_CELLS)
+    return max(1, room // wanted), min(wanted, room)
+
+
+def _count(cards: float) -> str:
+    return f"{cards:,.0f}" if cards < 10_000 else f"{cards / 1000:.0f}k"
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%b}"

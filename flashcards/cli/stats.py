@@ -1,0 +1,93 @@
+"""`flashcards stats`."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+import click
+
+from flashcards.charts.dashboard import draw_dashboard
+from flashcards.charts.spans import Line, Role
+from flashcards.cli.card_output import card_json
+from flashcards.cli.options import deck_option, json_option, path_argument, search_option
+from flashcards.cli.output import print_json
+from flashcards.cli.progress import opened
+from flashcards.collection import Selection
+from flashcards.collection.progress import Report, report
+from flashcards.storage.stats import RECENT_DAYS, Activity
+
+_STYLES: dict[Role, dict[str, Any]] = {
+    Role.STRONG: {"bold": True},
+    Role.MUTED: {"dim": True},
+    Role.FAINT: {"dim": True},
+    Role.DONE: {"fg": "green"},
+    Role.AHEAD: {"fg": "blue"},
+    Role.MEMORY: {"fg": "cyan"},
+    Role.TIME: {"fg": "yellow"},
+    Role.TROUBLE: {"fg": "red"},
+}
+
+
+@click.command()
+@path_argument
+@deck_option
+@search_option
+@json_option
+def command(path: Path | None, deck: str, search: str, as_json: bool) -> None:
+    """Show your streak, what is coming due, and how well you remember.
+
+    \b
+    Example:
+      flashcards stats ~/notes --deck statistics
+    """
+    with opened(path) as collection:
+        collection.require_deck(deck)
+        progress = report(collection, Selection(deck, search))
+    if as_json:
+        print_json(_report_json(progress))
+    else:
+        width, height = shutil.get_terminal_size()
+        lines = draw_dashboard(progress, width - 1, height)
+        # click takes the styles out again for a pipe.
+        styled = "\n".join(map(_styled, lines))
+        click.echo(styled, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _styled(line: Line) -> str:
+    """With no spaces at the end."""
+    pieces: list[str] = []
+    for text, role in reversed(line):
+        if kept := text if pieces else text.rstrip():
+            pieces.append(click.style(kept, **_STYLES[role]) if role in _STYLES else kept)
+    return "".join(reversed(pieces))
+
+
+def _report_json(progress: Report) -> dict[str, object]:
+    stats = progress.stats
+    ever, recent, today = stats.in_all, stats.in_last(RECENT_DAYS), stats.in_last(1)
+    periods = {"all": ever, f"last_{RECENT_DAYS}_days": recent, "today": today}
+    return {
+        "cards": stats.cards,
+        "reviews": ever.reviews,
+        "today": stats.today.isoformat(),
+        "streak": {"days": stats.streak_days, "longest_days": stats.longest_streak_days},
+        "retention": {name: done.retention for name, done in periods.items()},
+        "time": {f"{name}_seconds": done.duration_ms / 1000 for name, done in periods.items()},
+        "maturity": stats.maturity._asdict(),
+        "forecast": stats.forecast,
+        "days": [{"date": day.isoformat(), **_day_json(done)} for day, done in stats.days.items()],
+        "hardest": [
+            {**card_json(card), "lapses": card.schedule.lapses if card.schedule else 0}
+            for card in progress.hardest
+        ],
+    }
+
+
+def _day_json(done: Activity) -> dict[str, object]:
+    return {
+        "reviews": done.reviews,
+        "seconds": done.duration_ms / 1000,
+        "recalled": done.recalled,
+        "forgotten": done.forgotten,
+    }
