@@ -32,6 +32,8 @@ def convert(field):
         ("if x:<br>&nbsp; y", "if x:\n\xa0 y"),
         ('<span style="color: red">red</span>', "red"),
         ('<span style="font-weight: 700">bold </span>text', "**bold** text"),
+        ("a <i>b</i> * <b>{{c1::c}}</b>*2", r"a *b* * **{{c1::c}}**\*2"),
+        ("<img width=9 alt=Curve src='a.png'>", "![Curve](media/a.png)"),
         ("<b>one<br>two</b>", "**one**\n**two**"),
         ("<b>Note:</b>this", "**Note**:this"),
         ("H<sub>2</sub>O, e<sup>-x</sup>, 10<sup>3</sup>", "H₂O, e^(-x), 10³"),

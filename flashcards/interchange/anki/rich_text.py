@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from functools import cache
 from urllib.parse import quote
 
 from bs4 import Tag
@@ -21,6 +22,8 @@ _FENCED_OR_SLACK = re.compile(r"(^ *```.*?^ *```$)|(?<! ) +$|(?<=\n\n)\s*\n", re
 _CLOZE_MARK = re.compile(r"(\{\{c[\d,]+::|\}\}|\n)")
 _LOOSE_EDGES = re.compile(r"(\s*)(.*\S|)(\s*)")
 _TIGHT_EDGES = re.compile(r"(\W*)(.*\w|)(\W*)")
+_MEDIA_NAME = re.compile("\ufdda([^\ufdda]*)\ufddb")
+_BLOCKS = frozenset(("ul", "ol", "table", "blockquote", "p", "hr"))
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -29,19 +32,21 @@ def convert_rich_text(field: str, media_link: Callable[[str], str]) -> str:
     if "<pre" not in field:
         field = _SPACE_OPENING_A_LINE.sub(r"\1", field)
     try:
-        markdown = _Converter(media_link).convert(f"<div>{field}</div>")
+        markdown = _converter().convert(f"<div>{field}</div>")
     except RecursionError:  # tags nested by the hundred: keep the words
         markdown = literal(html.unescape(_TAG.sub(" ", field)))
+    markdown = _MEDIA_NAME.sub(lambda name: media_link(name[1]), markdown)
     return _FENCED_OR_SLACK.sub(r"\1", markdown).strip()
 
 
-class _Converter(MarkdownConverter):
-    def __init__(self, media_link: Callable[[str], str]) -> None:
-        super().__init__(
-            heading_style=ATX, bullets="-", wrap=True, wrap_width=None, table_infer_header=True
-        )
-        self._media_link = media_link
+@cache
+def _converter() -> "_Converter":
+    return _Converter(
+        heading_style=ATX, bullets="-", wrap=True, wrap_width=None, table_infer_header=True
+    )
 
+
+class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
         text = literal(text, beside_markup=True)
         return text.replace("|", r"\|") if "table" in parent_tags else text
@@ -54,7 +59,8 @@ class _Converter(MarkdownConverter):
             return text.removesuffix("\n") + "\n"
         if not text.strip():
             return "\n\n" if text else ""
-        gap = "\n\n" if el.find(["ul", "ol", "table", "blockquote", "p", "hr"]) else "\n"
+        has_blocks = any(getattr(child, "name", "") in _BLOCKS for child in el.descendants)
+        gap = "\n\n" if has_blocks else "\n"
         return f"{gap}{text.strip()}{gap}"
 
     convert_center = convert_summary = convert_div
@@ -104,7 +110,7 @@ class _Converter(MarkdownConverter):
         if not source:
             return text
         remote = source.lower().startswith(("http:", "https:", "data:", "//"))
-        link = quote(source, safe="%/:?=&#+,;@") if remote else self._media_link(source)
+        link = quote(source, safe="%/:?=&#+,;@") if remote else f"\ufdda{source}\ufddb"
         description = re.sub(r"[\s\[\]\\]+", " ", str(el.get("alt") or "")).strip()
         return f"![{description}]({link}){text}"
 

@@ -34,7 +34,11 @@ _CODE_OR = r"(?P<ticks>`+)(?s:.+?)(?P=ticks)|"
 _PROSE_MARKS = re.compile(
     f"{_CODE_OR}{_STAR_IN_A_PRODUCT.pattern}|{_WIKI_LINK.pattern}|{_OTHER_MEDIA}"
 )
-_HARMLESS_TAG = re.compile(r"</?(?:br|b|i|u|s|em|strong|sub|sup|mark|kbd) ?/?>", re.IGNORECASE)
+_FORMATTING_TAG = re.compile(
+    r"""<(?P<closes>/?)(?P<name>br|hr|[biusp]|em|strong|su[bp]|mark|kbd|code|del|ins|small|span|font
+        |div|center|[ou]l|li|table|t[rdh]|thead|tbody|blockquote|h[1-6])(?:\s[^<>]*|/)?>""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _ONE_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*)</p>", re.DOTALL)
 
 
@@ -50,7 +54,8 @@ def to_html(markdown: str, media_name: MediaName) -> str:
         held.append(rf"\[{escaped}\]" if display else rf"\({escaped}\)")
         position = end
     prose = _PROSE_MARKS.sub(_as_commonmark, "".join(pieces) + markdown[position:])
-    page = _parser().render(prose, {"media_name": media_name}).strip().replace("<br>\n", "<br>")
+    context = {"media_name": media_name, "source": prose}
+    page = _parser().render(prose, context).strip().replace("<br>\n", "<br>")
     if paragraph := _ONE_PARAGRAPH.fullmatch(page):
         page = paragraph[1]
     return _HELD.sub(lambda mark: held[int(mark[1])], page) if held else page
@@ -104,10 +109,19 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
-def _render_tag(renderer: object, tokens: Sequence["Token"], index: int, *_: object) -> str:
-    """`List<int>` is text. Only a few tags of formatting are taken as tags."""
-    tag = tokens[index].content
-    return tag if _HARMLESS_TAG.fullmatch(tag) else html.escape(tag, quote=False)
+def _render_tag(
+    renderer: object, tokens: Sequence["Token"], index: int, options: object, env: dict[str, Any]
+) -> str:
+    """`List<int>` and a lone `<b>` are text. A tag of formatting passes, without its attributes."""
+    written = tokens[index].content
+    if written.startswith("<!--") and "\ufdd4" not in written:
+        return ""
+    if tag := _FORMATTING_TAG.fullmatch(written):
+        name = tag["name"]
+        is_paired = f"</{name}>" in env["source"] and f"<{name}" in env["source"]
+        if is_paired or name.lower() in ("br", "hr"):
+            return f"<{tag['closes']}{name}>"
+    return html.escape(written, quote=False)
 
 
 def _render_media(

@@ -9,7 +9,7 @@ from flashcards.interchange.literal import literal
 # Turns the name of a media file into the link that will find it.
 MediaLink = Callable[[str], str]
 
-_MATHS_OR_SOUND = re.compile(
+_MATHS_OR_MEDIA = re.compile(
     r"""
       <(?P<code>pre|code)\b.*?(?:</(?P=code)>|\Z)
     | \\\((?P<inline>(?:(?!\\\().)+?)\\\)
@@ -19,12 +19,18 @@ _MATHS_OR_SOUND = re.compile(
     | \[latex\](?P<latex>(?:(?!\[latex\]).)+?)\[/latex\]
     | <anki-mathjax[^<>]*>(?P<inline_element>[^<]+)</anki-mathjax>
     | \[sound:(?P<sound>[^\[\]]+)\]
+    | <img\ src="(?!https?:|data:|//)(?P<image>[^"<>]+)"\ ?/?>
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 # Maths waits out the conversion behind noncharacters, which no text holds.
 _HELD = re.compile("\ufdd2(\\d+)\ufdd3")
 _BREAKS_DOLLARS = re.compile(r"(?:<[^<>]*>|\}\}|\{\{c[\d,]+::)*(?:[\d$]|\\[(\[]|\[\$)")
+_STAR = "\ufdd9"
+# Whole words or a whole cloze, with no other mark against them.
+_PLAIN_EMPHASIS = re.compile(
+    r"(?<![\w>*])<(b|strong|i|em|u)>(\w(?:[^<>{}\n]*\w)?|\{\{c\d+::[^<>{}\n]+\}\})</\1>(?![\w<*])"
+)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--")
 _BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _DIVISIONS = re.compile(r"(?:\n? ?(?:</?(?:div|center)\b[^<>]*> ?)+)", re.IGNORECASE)
@@ -50,16 +56,22 @@ def to_markdown(field: str, media_link: MediaLink) -> str:
         held.append(_held_markdown(found, media_link))
         return f"\ufdd2{len(held) - 1}\ufdd3"
 
-    field = _MATHS_OR_SOUND.sub(hold, field.replace("\ufdd2", ""))
-    # Most fields have line breaks at most, and an HTML parser would cost twenty times as much.
-    lines = _break_lines(field)
+    field = _MATHS_OR_MEDIA.sub(hold, field.replace("\ufdd2", ""))
+    # Most fields have line breaks and a bold word at most; an HTML parser costs twenty times more.
+    lines, emphases = _PLAIN_EMPHASIS.subn(_emphasis_marked, _break_lines(field))
     if _TAG.search(lines):
         from flashcards.interchange.anki.rich_text import convert_rich_text
 
         markdown = convert_rich_text(field, media_link)
     else:
-        markdown = literal(_tidy(html.unescape(lines)), beside_markup=bool(held))
+        markdown = literal(_tidy(html.unescape(lines)), beside_markup=bool(held or emphases))
+        markdown = markdown.replace(_STAR, "*")
     return _HELD.sub(lambda mark: held[int(mark[1])], markdown) if held else markdown
+
+
+def _emphasis_marked(element: re.Match[str]) -> str:
+    mark = _STAR * (2 if element[1] in ("b", "strong") else 1)
+    return f"{mark}{element[2]}{mark}"
 
 
 def _break_lines(field: str) -> str:
@@ -79,8 +91,9 @@ def _tidy(text: str) -> str:
 
 def _held_markdown(found: re.Match[str], media_link: MediaLink) -> str:
     kind = found.lastgroup or ""
-    if kind == "sound":
-        return f"![sound]({media_link(html.unescape(found[kind]))})"
+    if kind in ("sound", "image"):
+        description = "sound" if kind == "sound" else ""
+        return f"![{description}]({media_link(html.unescape(found[kind]))})"
     tex = _tidy(html.unescape(_TAG.sub("", _break_lines(found[kind]))))
     tex = tex.replace("\xa0", " ").replace("\n\n", "\n")
     if tex.endswith("\\") and not tex.endswith("\\\\"):
