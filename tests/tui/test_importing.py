@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from flashcards.collection import open_collection
 from flashcards.tui.app import FlashcardsApp
@@ -49,3 +49,9 @@ async def test_a_file_is_picked_previewed_and_only_then_imported(pilot, collecti
 async def test_an_ambiguous_table_is_settled_without_leaving_the_app(pilot):
     assert "not clear which columns" in await shown_after(pilot, "w", "enter")
     assert "→ cat" in await shown_after(pilot, "c", *"q,-,a", "enter")
+
+
+async def test_a_path_dropped_on_the_terminal_replaces_the_folder_on_offer(pilot, home):
+    pilot.app.screen.query_one(Input).value += f"'{home / 'Downloads' / 'term 1' / '[b]pets.csv'}' "
+    await pilot.pause()
+    assert "Ready to import" in await shown_after(pilot, "enter")

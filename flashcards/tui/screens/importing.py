@@ -1,6 +1,7 @@
 """Importing: choose a file, see what it would bring, and say yes."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -34,6 +35,8 @@ from flashcards.tui.screens.working import Working
 from flashcards.tui.widgets.hint_line import HintLine
 from flashcards.tui.widgets.pieces import MUTED, title_line
 
+# A whole path, pasted or dropped after the folder on offer, takes its place. It may be quoted.
+_NEW_START = re.compile(r"""(?<=[^/\\][/\\])(?=['"]?(?:/|~/|[A-Z]:\\))""")
 _MOST_LISTED = 500
 _SAMPLE_CELLS = 66
 
@@ -120,8 +123,9 @@ class ImportScreen(Page):
 
 
 def _split(typed: str) -> tuple[Path, str]:
-    """The folder, and the start of a name in it. A file dropped on a terminal comes in quotes."""
-    folder, start = os.path.split(os.path.expanduser(typed.strip().strip("'\"")))  # noqa: PTH111
+    """The folder, and the start of a name in it."""
+    path = _NEW_START.split(typed.strip())[-1].strip("'\"")
+    folder, start = os.path.split(os.path.expanduser(path))  # noqa: PTH111
     return Path(folder), start
 
 
