@@ -5,6 +5,7 @@ from flashcards.collection.core import Collection
 from flashcards.collection.recording import recording
 from flashcards.problems import FlashcardsError
 from flashcards.storage.events import Separated
+from flashcards.storage.identity import card_reading
 from flashcards.storage.recorder import stored_history
 
 
@@ -13,7 +14,9 @@ def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
     row = collection.row(card_id)
     if old_id:
         waiting = "SELECT id FROM histories WHERE id = ? AND card IS NULL"
-        histories = collection.index.column(waiting, old_id)
+        histories = collection.index.column(
+            waiting, old_id.encode(errors="replace").decode().lower()
+        )
     else:
         histories = collection.index.column(
             """SELECT history FROM doubts JOIN histories ON id = history
@@ -30,24 +33,24 @@ def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
 
 def separate(collection: Collection, card_id: str) -> Card:
     """Say that a card is not the one that it resembles, or that it was taken for an edit of."""
-    index, row = collection.index, collection.row(card_id)
-    key = index.value("SELECT key FROM cards WHERE row = ?", row)
-    doubted = index.column("SELECT history FROM doubts WHERE card = ?", row)
+    row = collection.row(card_id)
+    doubted = collection.index.column("SELECT history FROM doubts WHERE card = ?", row)
     histories = doubted or histories_taken_over(collection, card_id)
     if not histories:
         raise FlashcardsError("this card has taken no other card's history, and none waits for it.")
+    reading = card_reading(collection.card(card_id))
     with recording(collection) as recorder:
         for name in histories:
-            recorder.add(Separated, name, recorder.root(row), key=key)
+            recorder.add(Separated, name, recorder.root(row), text=reading)
     return next(collection.cards_at([row]))
 
 
 def histories_taken_over(collection: Collection, card_id: str) -> list[str]:
     """Those of a card's histories that began when it read differently."""
-    index, row = collection.index, collection.row(card_id)
-    key = index.value("SELECT key FROM cards WHERE row = ?", row)
+    store, row = collection.store, collection.row(card_id)
+    reading = card_reading(collection.card(card_id))
     return [
         name
-        for name in index.column("SELECT id FROM histories WHERE card = ?", row)
-        if any(past.key != key for past in stored_history(collection.store, name).fingerprints)
+        for name in store.index.column("SELECT id FROM histories WHERE card = ?", row)
+        if any(past.reading != reading for past in stored_history(store, name).fingerprints)
     ]

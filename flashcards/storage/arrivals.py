@@ -1,16 +1,24 @@
 """Bringing a card's history along when it moves here from another collection on this machine."""
 
 import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+from flashcards.cards import Card
 from flashcards.places import state_folder
 from flashcards.problems import FlashcardsError
+from flashcards.storage.identity import card_reading, digest
 from flashcards.storage.index import AMONG, listed
 from flashcards.storage.location import Location, home, stand_in_for
+from flashcards.storage.rows import load_cards, row_of
 from flashcards.storage.schema import POSITION_BITS
 from flashcards.storage.store import Store
 from flashcards.storage.survey import journal_stamps
+
+_MOST_COPIES = 32  # that are looked at, of cards that differ at most in case or punctuation
 
 
 def register(store: Store) -> None:
@@ -45,41 +53,61 @@ def adopt_arrivals(store: Store, *, cards_changed: bool) -> None:
 def _adopt_from(top: Path, store: Store) -> bool:
     """False if some card is in both places, and so may yet leave the other."""
     other = Store(Location(top, top, is_shallow=top == home()))
+    is_final, lines_by_root = True, dict[str, bytes]()
     with closing(other.index):
         other.sync()
-        pasts = other.index.read(
-            """SELECT question_hash, answer_hash, id, card IS NULL FROM histories
-            WHERE changed_at IS NOT NULL"""
-        )
-        here = {
-            (question, answer): (card_id, path, has_history)
-            for question, answer, card_id, path, has_history in store.index.read(
-                f"""SELECT question_hash, answer_hash, cards.id, path,
-                    EXISTS (SELECT 1 FROM histories WHERE card = row)
-                FROM cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}
-                WHERE question_hash {AMONG}""",
-                listed({past[0] for past in pasts}),
-            )
-        }
-        is_final, lines_by_root = True, dict[str, bytes]()
-        for question, answer, history_id, has_left in pasts:
-            if (question, answer) not in here:
-                continue
-            card_id, name, has_history = here[question, answer]
-            if not has_left:
-                is_final &= bool(has_history)
-            elif card_id == history_id or not _lines(store, history_id):
-                root = store.survey.root_of(name)
-                missing = _lines(other, history_id).keys() - _lines(store, history_id).keys()
-                lines_by_root[root] = lines_by_root.get(root, b"") + b"".join(sorted(missing))
-    if any(lines_by_root.values()):
-        store.append({root: lines for root, lines in lines_by_root.items() if lines})
+        for history_id, file_there, card in _pasts_of_cards_here(other, store):
+            # A nested repository or a link puts one file in two collections.
+            file_here = os.path.realpath(store.location.top / card.path)
+            if file_there and os.path.realpath(top / file_there) != file_here:
+                is_final &= card.reviews > 0
+            elif missing := _missing_lines(other, store, history_id, card):
+                root = store.survey.root_of(card.path)
+                lines_by_root[root] = lines_by_root.get(root, b"") + missing
+    if lines_by_root:
+        store.append(lines_by_root)
     return is_final
 
 
-def _lines(store: Store, history_id: str) -> dict[bytes, None]:
+def _pasts_of_cards_here(other: Store, store: Store) -> Iterator[tuple[str, str | None, Card]]:
+    """Each history there whose card reads exactly as one here, and the file that holds it there."""
+    pasts = other.index.read(
+        f"""SELECT question_hash, answer_hash, histories.id, path
+        FROM histories LEFT JOIN files ON files.id = card >> {POSITION_BITS}
+        WHERE changed_at IS NOT NULL"""
+    )
+    here = defaultdict(list)
+    for question, answer, row in store.index.read(
+        f"SELECT question_hash, answer_hash, row FROM cards WHERE question_hash {AMONG}",
+        listed({past[0] for past in pasts}),
+    ):
+        here[question, answer].append(row)
+    for question, answer, history_id, file_there in pasts:
+        if rows := here.get((question, answer)):
+            from flashcards.storage.matching import remembered
+
+            [past] = remembered(other.index, [history_id])
+            for _, card in load_cards(store.index, rows[:_MOST_COPIES]):
+                if card_reading(card) == past.latest.reading:
+                    yield history_id, file_there, card
+                    break
+
+
+def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> bytes:
+    lines = _lines(other, history_id)
+    if _lines(store, history_id) and row_of(store.index, history_id) != row_of(
+        store.index, card.id
+    ):
+        # Another card here has the same YAML id, so this history takes a new name.
+        name = digest(history_id, card_reading(card))
+        old, new = (f'"card":"{each}"'.encode() for each in (history_id, name))
+        lines, history_id = {line.replace(old, new) for line in lines}, name
+    return b"".join(sorted(lines - _lines(store, history_id)))
+
+
+def _lines(store: Store, history_id: str) -> set[bytes]:
     lines = store.index.value("SELECT lines FROM events WHERE history = ?", history_id)
-    return dict.fromkeys(line + b"\n" for line in lines.split(b"\n")) if lines else {}
+    return {line + b"\n" for line in lines.split(b"\n")} if lines else set()
 
 
 def _other_collections(location: Location) -> dict[str, list[int]]:
@@ -89,7 +117,7 @@ def _other_collections(location: Location) -> dict[str, list[int]]:
         top = Path(name)
         if top == location.top or (top.is_relative_to(location.top) and not location.is_shallow):
             continue
-        with suppress(OSError):
+        with suppress(FlashcardsError):
             if stamps := journal_stamps(top) | journal_stamps(stand_in_for(top)):
                 others[name] = sorted(stamps.values())
     return others

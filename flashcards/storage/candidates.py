@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from flashcards.cards import Card
 from flashcards.storage.events import Fingerprint
-from flashcards.storage.history import MARK_LENGTH
-from flashcards.storage.identity import card_key, digest, recognised_sides, side_hash
+from flashcards.storage.identity import card_key, digest, mark, recognised_sides, side_hash
 from flashcards.storage.index import Index
 from flashcards.storage.likeness import Candidate, Likeness, Setting, Verdict, compare
 from flashcards.storage.rows import load_cards
@@ -19,8 +18,10 @@ from flashcards.storage.survey import Survey
 
 # Past this many cards with one side in common, only those near the old place are considered.
 _CROWD = 32
-_NEIGHBOURS_EACH_WAY = 4
+NEIGHBOURS_EACH_WAY = 6
+_MOST_SUCCESSORS = 4
 _MOST_CACHED = 4096
+_FAVOURABLE = Setting(in_same_file=True, old_file_is_gone=False, answer_is_common=False)
 
 
 def path_hash(survey: Survey, name: str) -> int:
@@ -34,7 +35,7 @@ def heading_hash(card: Card) -> int:
 
 def place_mark(key: str, path: int, heading: int) -> str:
     """How a fingerprint names an identical card that stood somewhere else."""
-    return digest(key, str(path), str(heading))[:MARK_LENGTH]
+    return mark(digest(key, str(path), str(heading)))
 
 
 class Candidates:
@@ -48,7 +49,7 @@ class Candidates:
     def fingerprint(self, row: int) -> Fingerprint:
         """How the card in a row reads now, with the cards that must not be mistaken for it."""
         [(card, candidate)] = self._load([row])
-        file_id = row >> POSITION_BITS
+        homes = [row >> POSITION_BITS]
         copies = self._index.column(
             "SELECT row FROM cards WHERE key = ? LIMIT ?", candidate.key, _CROWD
         )
@@ -57,22 +58,41 @@ class Candidates:
             *(path_hash(self._survey, card.path), candidate.heading_hash, row & LAST_POSITION),
             copy=self._copy_number(candidate) if len(copies) > 1 else 0,
             sketches=(sketch_of(candidate.question).encode(), sketch_of(candidate.answer).encode()),
+            text=candidate.reading if candidate.reading != candidate.key else "",
         )
-        alike = [*self.sharing_a_side(bare, [file_id]), *self.nearby(bare, [file_id], skip=row)]
-        marks = {other.key[:MARK_LENGTH] for _, other in alike if other.row != row}
+        by_question, question_count = self._sharing("question", bare.question, bare, homes)
+        by_answer, answer_count = self._sharing("answer", bare.answer, bare, homes)
+        # Whatever could be taken for an edit of it in the most favourable setting.
+        others = self._load(sorted({*by_question, *by_answer, *_around(bare, homes)} - {row}))
+        marks = {
+            mark(other.reading)
+            for _, other in others
+            if compare(bare, other, _FAVOURABLE).verdict is not Verdict.DIFFERENT
+        }
         for other, copy in self._load([copy for copy in copies if copy != row]):
-            marks.add(copy.key[:MARK_LENGTH])
+            marks.add(mark(copy.reading))
             marks.add(place_mark(copy.key, path_hash(self._survey, other.path), copy.heading_hash))
-        return replace(bare, lookalikes=tuple(sorted(marks)))
+        return replace(
+            bare,
+            lookalikes=tuple(sorted(marks)),
+            shared_question=question_count > len(copies),
+            shared_answer=answer_count > len(copies),
+        )
+
+    def card_id(self, row: int) -> str | None:
+        return next((card.id for card, _ in self._load([row])), None)
 
     def root(self, row: int) -> str:
         """The folder whose journal records the card in a row."""
         [(card, _)] = self._load([row])
         return self._survey.root_of(card.path)
 
-    def homes(self, old: Fingerprint) -> list[int]:
+    def homes(self, path: int) -> list[int]:
         """The file that a card was in or, if that is gone, the files that its neighbours are in."""
-        return self._files_by_hash.get(old.path) or self._new_homes.get(old.path, [])
+        return self._files_by_hash.get(path) or self._new_homes.get(path, [])
+
+    def has_file(self, path: int) -> bool:
+        return path in self._files_by_hash
 
     def with_key(self, key: str) -> list[Candidate]:
         rows = self._index.column("SELECT row FROM cards WHERE key = ? LIMIT ?", key, _CROWD)
@@ -81,18 +101,17 @@ class Candidates:
     def sharing_a_side(
         self, old: Fingerprint, homes: Sequence[int]
     ) -> Iterator[tuple[Likeness, Candidate]]:
-        by_question, _ = self._sharing("question_hash", old.question, old, homes)
-        by_answer, answer_count = self._sharing("answer_hash", old.answer, old, homes)
-        return self._compared(old, {*by_question, *by_answer}, homes, answer_count > 1)
+        by_question, _ = self._sharing("question", old.question, old, homes)
+        by_answer, _ = self._sharing("answer", old.answer, old, homes)
+        rows = {*by_question, *by_answer}
+        # Identical cards count as one. Which of them is meant is a matter of place.
+        is_common = len({card.reading for _, card in self._load(by_answer)}) > 1
+        return self._compared(old, rows, homes, is_common)
 
     def nearby(
-        self, old: Fingerprint, homes: Sequence[int], skip: int = 0
+        self, old: Fingerprint, homes: Sequence[int]
     ) -> Iterator[tuple[Likeness, Candidate]]:
-        reach = range(
-            max(0, old.position - _NEIGHBOURS_EACH_WAY), old.position + _NEIGHBOURS_EACH_WAY + 1
-        )
-        rows = {first_row(home) + position for home in homes for position in reach} - {skip}
-        return self._compared(old, rows, homes, answer_is_common=True)
+        return self._compared(old, _around(old, homes), homes, answer_is_common=True)
 
     def _compared(
         self, old: Fingerprint, rows: Iterable[int], homes: Sequence[int], answer_is_common: bool
@@ -104,10 +123,10 @@ class Candidates:
                 yield likeness, candidate
 
     def _sharing(
-        self, column: str, value: int, old: Fingerprint, homes: Sequence[int]
+        self, side: str, value: int, old: Fingerprint, homes: Sequence[int]
     ) -> tuple[list[int], int]:
         """Rows with this side, and how many there are, counting no further than a crowd."""
-        select = f"SELECT row FROM cards WHERE {column} = ?"
+        select = f"SELECT row FROM cards INDEXED BY cards_by_{side} WHERE {side}_hash = ?"
         rows = self._index.column(f"{select} LIMIT ?", value, _CROWD + 1)
         if len(rows) <= _CROWD:
             return rows, len(rows)
@@ -147,12 +166,26 @@ class Candidates:
         ):
             found.setdefault(old_path, []).append(file_id)
         # A note that was scattered over many has no successor.
-        return {path: files for path, files in found.items() if len(files) <= _NEIGHBOURS_EACH_WAY}
+        return {path: files for path, files in found.items() if len(files) <= _MOST_SUCCESSORS}
+
+
+def _around(old: Fingerprint, homes: Sequence[int]) -> list[int]:
+    first, last = max(0, old.position - NEIGHBOURS_EACH_WAY), old.position + NEIGHBOURS_EACH_WAY
+    return [first_row(home) + position for home in homes for position in range(first, last + 1)]
 
 
 def _candidate(row: int, card: Card) -> Candidate:
-    sides = recognised_sides(card.entry, card.sibling)
-    key = card_key(card.entry, card.sibling, sides)
-    question, answer = sides
-    hashes = side_hash(question), side_hash(answer)
-    return Candidate(row, key, *hashes, question, answer, heading_hash(card), card.entry.both_ways)
+    entry = card.entry
+    question, answer = sides = recognised_sides(entry, card.sibling)
+    return Candidate(
+        row=row,
+        key=card_key(entry, card.sibling, sides),
+        reading=digest(*sides),
+        question_hash=side_hash(question),
+        answer_hash=side_hash(answer),
+        question=question,
+        answer=answer,
+        heading_hash=heading_hash(card),
+        is_two_way=entry.both_ways,
+        is_cloze=bool(entry.clozes),
+    )

@@ -18,6 +18,9 @@ def append_durably(path: Path, data: bytes) -> None:
             # What the user is told was not saved must not turn up later.
             with suppress(OSError):
                 file.truncate(size_before)
+                if not size_before:
+                    file.close()
+                    path.unlink()
             raise
 
 

@@ -11,6 +11,16 @@ FORMAT_VERSION = 1
 LINE_START = b'{"type":'
 
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
+_Amount = Annotated[float, msgspec.Meta(ge=0, lt=1 << 32)]
+# Wide enough for any clock, and narrow enough that arithmetic on dates cannot overflow.
+_YEARS = range(1800, 9000)
+_LATEST_MS = (_YEARS.stop - 1970) * 365 * 86_400_000
+
+
+def _require_plausible(*days: date | None) -> None:
+    for day in days:
+        if day and day.year not in _YEARS:
+            raise ValueError(f"{day} is out of range")
 
 
 class Scheduled(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -22,8 +32,8 @@ class Scheduled(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     ease_hundredths: _Count
     repetitions: _Count
     lapses: _Count
-    stability_days: float | None = None
-    difficulty: float | None = None
+    stability_days: _Amount | None = None
+    difficulty: _Amount | None = None
 
     def as_schedule(self) -> Schedule:
         return Schedule(*msgspec.structs.astuple(self))
@@ -42,6 +52,14 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     sketches: tuple[str, str] | None = None
     # Marks of the similar cards that stood beside it, which are therefore not edits of it.
     lookalikes: tuple[str, ...] = ()
+    text: str = ""  # a hash of both sides, if the key is not one but comes from a YAML id
+    # Whether another card had the same side, which then says less about which card this is.
+    shared_question: bool = False
+    shared_answer: bool = False
+
+    @property
+    def reading(self) -> str:
+        return self.text or self.key
 
 
 class Event(
@@ -61,9 +79,9 @@ class Reads(Event, frozen=True, tag="reads"):
 
 
 class Separated(Event, frozen=True, tag="separate"):
-    """The card with this key is another card, however alike."""
+    """The card whose two sides have this hash is another card, however alike."""
 
-    key: str
+    text: str
 
 
 class Reviewed(Event, frozen=True, tag="review"):
@@ -162,6 +180,26 @@ def decode(line: bytes) -> Event:
             raise
         return msgspec.convert(msgspec.json.decode(line) | {"type": "unknown"}, Unknown)
     return event
+
+
+def check(event: Event) -> None:
+    """Raises ValueError for values that are well formed and still cannot be true."""
+    _require_plausible(event.at)
+    is_sound = event.card.isprintable()
+    if isinstance(event, Reads):
+        is_sound &= event.fingerprint.key.isalnum()
+    elif isinstance(event, Reviewed | Rescheduled):
+        _require_plausible(event.day, event.overrides)
+    elif isinstance(event, ExamPlanned):
+        _require_plausible(event.day, event.exam_on)
+    elif isinstance(event, Imported) and event.reviews:
+        times, days, *_ = zip(*event.reviews, strict=True)
+        _require_plausible(min(days), max(days))
+        is_sound &= min(times) >= 0 and max(times) < _LATEST_MS
+    if isinstance(event, Reviewed | Rescheduled | Imported) and event.schedule:
+        _require_plausible(event.schedule.due, event.schedule.reviewed_on)
+    if not is_sound:
+        raise ValueError("a value is out of range")
 
 
 encode_lines = msgspec.json.Encoder().encode_lines

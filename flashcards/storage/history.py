@@ -4,14 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from msgspec.structs import replace
-
 from flashcards.cards import Review, ReviewKind, Schedule
 from flashcards.scheduling.scheduler import needs_repeat
 from flashcards.storage import events
 from flashcards.storage.events import Event, Fingerprint
-
-MARK_LENGTH = 8  # of the start of a key, which is how a fingerprint names a lookalike
 
 
 def in_order(unordered: Iterable[Event]) -> list[tuple[float, Event]]:
@@ -40,6 +36,7 @@ def standing(ordered: Sequence[tuple[float, Event]]) -> list[tuple[float, Event]
 class History:
     head: str = ""  # the latest event, for the next one to name
     fingerprints: list[Fingerprint] = field(default_factory=list)  # oldest first
+    strangers: set[str] = field(default_factory=set)  # readings that the user set apart
     reviews: dict[int, Review] = field(default_factory=dict)  # by time, so overlaps count once
     first_sights: set[int] = field(default_factory=set)  # times of the reviews of a new card
     changed_at: float | None = None  # None while nothing has happened that is worth keeping
@@ -59,8 +56,9 @@ def fold(unordered: Iterable[Event]) -> History:
         match event:
             case events.Reads():
                 history.fingerprints.append(event.fingerprint)
+                history.strangers.discard(event.fingerprint.reading)
             case events.Separated():
-                _separate(history, event.key)
+                _separate(history, event.text)
             case _ if _apply(history, event):
                 history.changed_at = moment
     return history
@@ -119,9 +117,8 @@ def _decide(history: History, result: events.Scheduled | None, day: date) -> Non
     history.decided_on = max(day, history.decided_on or day)
 
 
-def _separate(history: History, key: str) -> None:
+def _separate(history: History, text: str) -> None:
     """Go back to how the card read before it was taken for the other, and keep the two apart."""
-    kept = [past for past in history.fingerprints if past.key != key] or history.fingerprints
-    if kept:
-        lookalikes = (*kept[-1].lookalikes, key[:MARK_LENGTH])
-        history.fingerprints = [*kept[:-1], replace(kept[-1], lookalikes=lookalikes)]
+    earlier = [past for past in history.fingerprints if past.reading != text]
+    history.fingerprints = earlier or history.fingerprints
+    history.strangers.add(text)

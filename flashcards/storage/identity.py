@@ -6,16 +6,29 @@ import unicodedata
 from hashlib import blake2b
 from zlib import crc32
 
-from flashcards.cards import Entry
+from flashcards.cards import Card, Entry
 
 # A cloze is known by the text near its blank, so that a long passage costs each card the same.
 _CONTEXT_CHARACTERS = 200
-_LINK_TARGETS_AND_TAGS = re.compile(r"\]\([^()\n]*\)|</?(?:b|i|u|em|strong|mark|br|code) ?/?>")
+_MARK_LENGTH = 8
+_MARKUP = re.compile(
+    r"""
+      !\[[^\[\]\n]*\]\((?:[^()\n]*/)?(?P<image>[^()\n/]*)\)  # which picture it is counts
+    | \]\((?:[^()\n]|\([^()\n]*\))*\)                        # where a link leads does not
+    | </?(?:b|i|u|em|strong|mark|br|code)\ ?/?>
+    """,
+    re.VERBOSE,
+)
 _FORMATTING = f"{string.whitespace}*_`~=$[]#?.!,:;'\"".encode()
 
 
 def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def mark(reading: str) -> str:
+    """How a fingerprint names a similar card that stood beside it."""
+    return reading[:_MARK_LENGTH]
 
 
 def recognised_sides(entry: Entry, sibling: int) -> tuple[str, str]:
@@ -40,10 +53,19 @@ def card_keys(entry: Entry) -> list[str]:
     return [card_key(entry, sibling, recognised_sides(entry, sibling)) for sibling in siblings]
 
 
+def card_reading(card: Card) -> str:
+    """A hash of both sides, exactly as written. Without a YAML id, it is also the card's key."""
+    return digest(*recognised_sides(card.entry, card.sibling))
+
+
 def without_markup(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    return _LINK_TARGETS_AND_TAGS.sub("", text) if "](" in text or "<" in text else text
+    return _MARKUP.sub(_without_target, text) if "](" in text or "<" in text else text
+
+
+def _without_target(markup: re.Match[str]) -> str:
+    return f"![[{markup['image']}]]" if markup["image"] else ""
 
 
 def side_hash(text: str) -> int:

@@ -41,7 +41,7 @@ class Index:
         self._is_in_memory = False
 
     def read(self, sql: str, *parameters: object) -> list[Row]:
-        return self.attempt(lambda: self._database.execute(sql, parameters).fetchall())
+        return self.attempt(lambda: _execute_patiently(self._database, sql, parameters).fetchall())
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.read(sql, *parameters)]
@@ -152,14 +152,16 @@ class _OutdatedError(Exception):
     pass
 
 
-def _execute_patiently(database: sqlite3.Connection, sql: str) -> sqlite3.Cursor:
+def _execute_patiently(
+    database: sqlite3.Connection, sql: str, parameters: Sequence[object] = ()
+) -> sqlite3.Cursor:
     """Wait for another process in short spells, between which Ctrl-C is heard."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         try:
-            return database.execute(sql)
+            return database.execute(sql, parameters)
         except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
                 raise
             time.sleep(0.01)
     raise FlashcardsError("another flashcards has kept this collection busy. Close it and retry.")

@@ -1,6 +1,7 @@
 """Reading what is new in the journal's files into the index."""
 
 import zlib
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,14 +11,17 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage import events, marks
 from flashcards.storage.changes import Changes, Progress
 from flashcards.storage.history import History, fold, in_order, standing
+from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, Row, listed
 from flashcards.storage.rows import ordinal, schedule_columns
 from flashcards.storage.schema import FOREVER, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
+from flashcards.storage.survey import unreadable_history
 
 _COLLECTION = ""  # the history of the events that name no card
 _BATCH = 2000
 _SUMMARY_COLUMNS = (
-    "key, question_hash, answer_hash, path_hash, changed_at, decided_on, reviews, marks, "
+    "key, question_hash, answer_hash, path_hash, position, has_copies, former_keys, "
+    "changed_at, decided_on, reviews, marks, "
     f"{SCHEDULE_COLUMNS}, {PROGRESS_COLUMNS}"
 ).split(", ")
 _SAVE_HISTORY = f"""
@@ -107,18 +111,20 @@ class JournalLoader:
     def _take_line(self, line: bytes, path: str, root: str) -> bool:
         """Whether the line was sound."""
         try:
-            history = events.decode(line).card
+            event = events.decode(line)
+            events.check(event)
         except events.NewerFormatError as error:
             raise FlashcardsError(
                 f"{path} was written by a newer flashcards (journal format {error}), and has been "
                 "left untouched. Upgrade flashcards to open this collection."
             ) from None
         except (ValueError, RecursionError):
-            # An event glued to the stump of a torn one, or to an editor's byte-order mark.
-            start = line.rfind(events.LINE_START)
-            if start > 0 and self._take_line(line[start:], path, root):
-                return line[:start] == "\ufeff".encode()
-            return not line.strip()
+            # Events glued to each other, to the stump of a torn one, or to a byte-order mark.
+            stump, *glued = line.removeprefix(BOM_UTF8).split(events.LINE_START)
+            pieces = [events.LINE_START + rest for rest in glued]
+            taken = [self._take_line(piece, path, root) for piece in pieces if piece != line]
+            return not stump.strip() and pieces != [line] and all(taken)
+        history = event.card
         self._lines[history].append(line)
         if root:
             self._roots[history] = max(root, self._roots.get(history, ""))
@@ -132,29 +138,31 @@ class JournalLoader:
 
     def _fold(self, names: list[str]) -> None:
         before = self._index.read(
-            f"SELECT key, marks FROM histories WHERE id {AMONG}", listed(names)
+            f"SELECT key, path_hash, marks FROM histories WHERE id {AMONG}", listed(names)
         )
         summaries: list[Row] = []
         for name, lines in self._merged_lines(names):
             if name == _COLLECTION:
                 self._fold_collection(decode_lines(lines))
             else:
-                summaries.append((name, *_summary(fold(decode_lines(lines)))))
+                summaries.append((name, *_summary(name, fold(decode_lines(lines)))))
         self._index.write_many(_SAVE_HISTORY, summaries)
 
         marks_column = 1 + _SUMMARY_COLUMNS.index("marks")
-        self._add_activity([packed for _, packed in before], sign=-1)
+        self._add_activity([packed for *_, packed in before], sign=-1)
         self._add_activity([summary[marks_column] for summary in summaries], sign=1)
         self._changes.histories.update(summary[0] for summary in summaries)
         self._changes.keys.update(summary[1] for summary in summaries)
-        self._changes.keys.update(key for key, _ in before)
+        self._changes.keys.update(key for key, *_ in before)
+        self._changes.paths.update(path for _, path, _ in before)
 
     def _merged_lines(self, names: list[str]) -> Iterator[tuple[str, bytes]]:
         stored = self._index.read(f"SELECT * FROM events WHERE history {AMONG}", listed(names))
         for name, root, lines in stored:
             self._lines[name][:0] = lines.split(b"\n")
             self._roots[name] = max(root, self._roots.get(name, ""))
-        merged = {name: b"\n".join(dict.fromkeys(self._lines.pop(name))) for name in names}
+        # Sorted, so that of two lines with one id the same one wins on every machine.
+        merged = {name: b"\n".join(sorted(set(self._lines.pop(name)))) for name in names}
         self._index.write_many(
             "INSERT OR REPLACE INTO events VALUES (?, ?, ?)",
             [(name, self._roots.get(name, ""), lines) for name, lines in merged.items()],
@@ -189,7 +197,7 @@ class JournalLoader:
         self._changes.keys.update(self._index.column(f"{linked} UNION SELECT id FROM histories"))
         self._changes.keys.update(self._index.column("SELECT key FROM cards WHERE id <> key"))
         self._changes.rows.update(self._index.column("SELECT row FROM noted"))
-        self._empty("journals", "bad_lines", "events", "histories", "doubts", "activity")
+        self._empty("journals", "bad_lines", "events", "histories", "offers", "doubts", "activity")
         self._fold_collection([])
 
     def _empty(self, *tables: str) -> None:
@@ -201,19 +209,21 @@ def _contents(path: str) -> bytes:
     try:
         return Path(path).read_bytes()
     except OSError as error:
-        # Going on without it would show reviewed cards as new.
-        raise FlashcardsError(
-            f"{path}: this part of the history cannot be read: {error.strerror}. "
-            "Check its permissions, or wait for your sync tool to fetch it."
-        ) from error
+        raise unreadable_history(path, error) from error
 
 
-def _summary(history: History) -> Row:
-    """A history whose first event has not arrived has no key, and so matches no card."""
-    known_by: Row = ("", 0, 0, 0)
+def _summary(name: str, history: History) -> Row:
+    known_by: Row = (name, None, None, 0, 0, False, None)
     if history.fingerprints:
         latest = history.fingerprints[-1]
-        known_by = latest.key, latest.question, latest.answer, latest.path
+        former_keys = sorted({past.key for past in history.fingerprints} - {latest.key})
+        known_by = (
+            *(latest.key, latest.question, latest.answer, latest.path, latest.position),
+            *(
+                mark(latest.reading) in latest.lookalikes,
+                listed(former_keys) if former_keys else None,
+            ),
+        )
     return (
         *known_by,
         *(history.changed_at, ordinal(history.decided_on), len(history.reviews)),

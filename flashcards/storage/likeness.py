@@ -4,17 +4,20 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from flashcards.storage.events import Fingerprint
-from flashcards.storage.sketch import Change, Sketch, sketch_of
+from flashcards.storage.sketch import Change, Sketch, decode_sketch, sketch_of
 
 # Answers that say nothing about which question was asked.
 _STOCK_ANSWERS = frozenset(("yes", "no", "true", "false", "none", "both", "neither"))
-_SHORTEST_TELLING_ANSWER = 4
-_LONG_ANSWER_WORDS = 4
-_LONG_QUESTION_WORDS = 10
+_SHORTEST_TELLING_ANSWER = 3
+_LONG_ANSWER_WORDS, _LONG_ANSWER_CHARACTERS = 4, 20
+_LONG_QUESTION_WORDS = 8
 _SPECIFIC_QUESTION_WORDS = 3
+_UNIQUE_QUESTION_WORDS = 5
 _UNCHANGED = 1.5  # the closeness of a side; an edited one is at most 1.25
-_LONG_SIDE_CHARACTERS = 30
-_SHORT_SIDE_CHARACTERS = 12
+_LONG_SIDE_CHARACTERS = 20
+_SHORT_SIDE_CHARACTERS = 10
+# Shares of words in common. Each is a little under its fraction, since chance is taken off.
+_A_QUARTER, _A_THIRD, _HALF, _THREE_QUARTERS, _NEARLY_ALL = 0.22, 0.3, 0.45, 0.72, 0.88
 
 
 class Verdict(IntEnum):
@@ -28,12 +31,14 @@ class Candidate(NamedTuple):
 
     row: int
     key: str
+    reading: str  # a hash of both sides, which is also the key unless there is a YAML id
     question_hash: int
     answer_hash: int
     question: str
     answer: str
     heading_hash: int
     is_two_way: bool
+    is_cloze: bool
 
 
 class Setting(NamedTuple):
@@ -56,7 +61,7 @@ class Likeness(NamedTuple):
 def compare(old: Fingerprint, card: Candidate, setting: Setting) -> Likeness:
     same_question, same_answer = old.question == card.question_hash, old.answer == card.answer_hash
     place = setting.in_same_file, old.heading == card.heading_hash
-    old_question, old_answer = map(Sketch.decode, old.sketches) if old.sketches else (None, None)
+    old_question, old_answer = map(decode_sketch, old.sketches) if old.sketches else (None, None)
     if not (old_question and old_answer):
         # An imported card has no sketch until its first review here; its YAML id follows edits.
         verdict = Verdict(same_question + (same_question and same_answer))
@@ -64,20 +69,39 @@ def compare(old: Fingerprint, card: Candidate, setting: Setting) -> Likeness:
 
     question = Change(old_question, sketch_of(card.question))
     answer = Change(old_answer, sketch_of(card.answer))
-    same_question = (same_question or question.keeps_wording) and question.keeps_symbols
+    # `look at` and `look for` have one wording, so that alone does not excuse a new answer.
+    has_new_filler = not same_question and answer.similarity < _HALF and not answer.is_slip
     same_answer = (same_answer or answer.keeps_wording) and answer.keeps_symbols
+    if same_question and not question.keeps_symbols and not _is_long_question(question.old):
+        verdict = Verdict.DOUBTFUL  # only a symbol's case or marks differ: Phi is not phi
+        return Likeness(verdict, 1 + _closeness(answer, same_answer), *place)
+    same_question = (same_question or question.keeps_wording) and question.keeps_symbols
+    is_common = setting.answer_is_common or old.shared_answer
     if same_question and same_answer:
         verdict = Verdict.SAME
+    elif same_question and has_new_filler:
+        verdict = Verdict.DOUBTFUL
     elif same_question:
-        verdict = _with_new_answer(question.new, answer, setting, under_same_heading=place[1])
-    elif same_answer and card.is_two_way and all(place) and not setting.answer_is_common:
+        specific_words = 0 if old.shared_question else question.new.word_count
+        verdict = _with_new_answer(specific_words, answer, setting, under_same_heading=place[1])
+    elif same_answer and card.is_two_way and all(place) and not is_common:
         verdict = Verdict.SAME  # seen from its other side, the answer was corrected
     elif same_answer:
-        verdict = _with_new_question(question, card.answer, setting)
+        verdict = _with_new_question(question, card.answer, setting, is_common=is_common)
     else:
         verdict = _with_both_sides_new(question, answer)
+    if verdict is Verdict.DIFFERENT:
+        return Likeness(verdict)
     closeness = _closeness(question, same_question) + _closeness(answer, same_answer)
     return Likeness(verdict, closeness, *place)
+
+
+def _is_long_question(question: Sketch) -> bool:
+    return question.word_count >= _LONG_QUESTION_WORDS
+
+
+def _is_long_answer(answer: Sketch) -> bool:
+    return answer.word_count >= _LONG_ANSWER_WORDS and answer.length >= _LONG_ANSWER_CHARACTERS
 
 
 def _closeness(change: Change, is_same: bool) -> float:
@@ -87,49 +111,57 @@ def _closeness(change: Change, is_same: bool) -> float:
 
 
 def _with_new_answer(
-    question: Sketch, answer: Change, setting: Setting, *, under_same_heading: bool
+    question_words: int, answer: Change, setting: Setting, *, under_same_heading: bool
 ) -> Verdict:
     """`Mean?` has another answer under every heading, so a short question needs its place."""
-    is_specific = question.word_count >= _SPECIFIC_QUESTION_WORDS
-    is_small_edit = answer.is_slip or answer.similarity >= 0.5
+    is_specific = question_words >= _SPECIFIC_QUESTION_WORDS
+    is_mostly_kept = answer.similarity >= _THREE_QUARTERS or answer.only_adds_or_only_drops
     evidence = (
-        setting.in_same_file and (under_same_heading or is_specific),
+        setting.in_same_file and under_same_heading,
         setting.old_file_is_gone and under_same_heading and is_specific,
-        is_small_edit and (is_specific or answer.old.length >= _SHORT_SIDE_CHARACTERS),
+        question_words >= _UNIQUE_QUESTION_WORDS and not setting.in_same_file,
+        answer.is_typo and answer.old.length >= _SHORTEST_TELLING_ANSWER,
+        _is_long_answer(answer.old) and (is_mostly_kept or answer.is_slip),
+        answer.keeps_symbols and answer.only_adds_or_only_drops and question_words > 1,
+        is_specific and answer.keeps_symbols and answer.similarity >= _HALF,
+        question_words >= _UNIQUE_QUESTION_WORDS and (answer.is_slip or answer.words_kept > 0),
     )
     return Verdict.SAME if any(evidence) else Verdict.DOUBTFUL
 
 
-def _with_new_question(question: Change, answer_text: str, setting: Setting) -> Verdict:
+def _with_new_question(
+    question: Change, answer_text: str, setting: Setting, *, is_common: bool
+) -> Verdict:
     """The less an answer says about its question, the less that question may have changed."""
-    answer = sketch_of(answer_text)
+    answer, similarity = sketch_of(answer_text), question.similarity
     is_telling = (
-        not setting.answer_is_common
-        and answer.length >= _SHORTEST_TELLING_ANSWER
+        not is_common
+        and answer.length - answer.symbol_count >= _SHORTEST_TELLING_ANSWER
         and answer_text.lower().strip("*_.! ") not in _STOCK_ANSWERS
     )
-    if is_telling and answer.word_count >= _LONG_ANSWER_WORDS:
-        is_same = setting.in_same_file or question.is_slip or question.similarity >= 0.25
-    elif question.old.word_count >= _LONG_QUESTION_WORDS and question.similarity >= 0.75:
-        is_same = is_telling or question.keeps_symbols or question.similarity >= 0.9
-    elif question.is_slip and question.keeps_symbols:
+    if is_telling and _is_long_answer(answer):
+        is_same = setting.in_same_file or question.is_slip or similarity >= _A_QUARTER
+    elif question.is_typo:
         # `Hund` and `Mund` are both `der`.
-        is_same = not setting.answer_is_common or question.old.length >= _SHORT_SIDE_CHARACTERS
+        is_same = not is_common or question.old.length >= _SHORT_SIDE_CHARACTERS
+    elif _is_long_question(question.old) and similarity >= _THREE_QUARTERS:
+        is_same = is_telling or question.keeps_symbols or similarity >= _NEARLY_ALL
     elif question.is_slip:
         is_same = is_telling and question.old.length >= _LONG_SIDE_CHARACTERS
     else:
         is_same = question.keeps_symbols and _is_rewording(question, is_telling=is_telling)
     if is_same:
         return Verdict.SAME
-    is_near = question.is_slip or question.similarity >= (0.25 if is_telling else 0.5)
-    return (
-        Verdict.DOUBTFUL if is_near or (is_telling and setting.in_same_file) else Verdict.DIFFERENT
-    )
+    is_near = question.is_slip or similarity >= (_A_QUARTER if is_telling else _HALF)
+    is_doubtful = is_near or (is_telling and setting.in_same_file)
+    return Verdict.DOUBTFUL if is_doubtful else Verdict.DIFFERENT
 
 
 def _is_rewording(question: Change, *, is_telling: bool) -> bool:
     if question.only_adds_or_only_drops:
-        return is_telling or question.similarity >= 0.5
+        return question.similarity >= (_A_THIRD if is_telling else _THREE_QUARTERS)
+    if question.old.words == question.new.words:
+        return is_telling and question.old.word_count > 0  # the same words in another order
     # One word swapped for another is how a neighbour on the same pattern is made.
     is_swap = question.words_lost <= 1 and question.old.word_count == question.new.word_count
     keeps_most = question.words_kept >= max(3, 2 * question.words_lost)
@@ -137,11 +169,29 @@ def _is_rewording(question: Change, *, is_telling: bool) -> bool:
 
 
 def _with_both_sides_new(question: Change, answer: Change) -> Verdict:
-    changes = question, answer
-    if all(
-        change.is_slip and change.keeps_symbols and change.old.length >= _SHORT_SIDE_CHARACTERS
-        for change in changes
-    ):
-        return Verdict.SAME
-    is_near = all(change.is_slip or change.similarity >= 0.5 for change in changes)
-    return Verdict.DOUBTFUL if is_near else Verdict.DIFFERENT
+    """A neighbour on the same pattern swaps a word on each side, so that is never an edit."""
+    if not (_is_near(question) and _is_near(answer)):
+        return Verdict.DIFFERENT
+    is_same = (
+        (_is_touched_up(question) and _is_touched_up(answer))
+        or (_is_misspelt(question) and _is_long_and_mostly_kept(answer))
+        or (_is_misspelt(answer) and _is_long_and_mostly_kept(question))
+    )
+    return Verdict.SAME if is_same else Verdict.DOUBTFUL
+
+
+def _is_near(side: Change) -> bool:
+    return side.similarity >= _HALF or side.is_slip
+
+
+def _is_misspelt(side: Change) -> bool:
+    return side.old.length >= _SHORT_SIDE_CHARACTERS and side.is_typo
+
+
+def _is_touched_up(side: Change) -> bool:
+    is_padded = side.keeps_symbols and side.only_adds_or_only_drops
+    return _is_misspelt(side) or (is_padded and side.similarity >= _THREE_QUARTERS)
+
+
+def _is_long_and_mostly_kept(side: Change) -> bool:
+    return _is_long_question(side.old) and side.keeps_symbols and side.similarity >= _THREE_QUARTERS

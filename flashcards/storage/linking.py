@@ -13,42 +13,32 @@ from flashcards.storage.schema import POSITION_BITS, PROGRESS_COLUMNS, SCHEDULE_
 from flashcards.storage.survey import Survey
 
 _HAS_HISTORY = "EXISTS (SELECT 1 FROM histories WHERE card = row)"
-_LATEST_HISTORY = "FROM histories WHERE card = row ORDER BY changed_at DESC, histories.id LIMIT 1"
+# Of two on one card, one that only put it aside must not hide the other's schedule.
+_LATEST_HISTORY = """FROM histories WHERE card = row
+    ORDER BY decided_on > 0 DESC, changed_at DESC, histories.id LIMIT 1"""
 
 
 def relink(index: Index, survey: Survey, changes: Changes) -> None:
-    keys = listed(changes.keys)
     if index.value("SELECT EXISTS (SELECT 1 FROM histories)"):
-        had_inexact = _involves_inexact(index, keys)
-        _link_exact(index, survey, keys, changes)
-        if changes.cards_changed or had_inexact or _involves_inexact(index, keys):
-            _link_edited(index, survey, changes)
+        _link_exact(index, survey, listed(changes.keys), changes)
+        inexact = "SELECT 1 FROM histories WHERE is_exact = 0 UNION ALL SELECT 1 FROM offers"
+        if index.value(f"{inexact} LIMIT 1"):
+            from flashcards.storage.following import follow_edits
+
+            follow_edits(index, survey, changes)
     if changes.rows:
         _copy_progress(index, listed(changes.rows))
     _name_cards_without_history(index, changes)
 
 
-def _involves_inexact(index: Index, keys: str) -> bool:
-    """Whether a change could alter how the histories without an exact card are matched."""
-    return bool(
-        index.value(
-            f"""SELECT EXISTS (SELECT 1 FROM histories WHERE is_exact = 0) AND (
-                EXISTS (SELECT 1 FROM histories WHERE key {AMONG} AND +is_exact = 0)
-                OR EXISTS (SELECT 1 FROM cards WHERE key {AMONG} AND (
-                    EXISTS (SELECT 1 FROM doubts WHERE card = row)
-                    OR EXISTS (SELECT 1 FROM histories WHERE card = row AND +is_exact = 0))))""",
-            *(keys, keys),
-        )
-    )
-
-
 def _link_exact(index: Index, survey: Survey, keys: str, changes: Changes) -> None:
     known_by = "key, question_hash, answer_hash"
     histories = index.read(
-        f"SELECT id, card, is_exact, {known_by} FROM histories WHERE key {AMONG}", keys
+        f"SELECT id, card, is_exact, has_copies, {known_by} FROM histories WHERE key {AMONG}",
+        keys,
     )
     ids_by_text, rows_by_text = defaultdict(list), defaultdict(list)
-    for name, _, _, *text in histories:
+    for name, _, _, _, *text in histories:
         ids_by_text[tuple(text)].append(name)
     claimed_keys = listed({text[0] for text in ids_by_text})
     for row, *text in index.read(
@@ -56,15 +46,18 @@ def _link_exact(index: Index, survey: Survey, keys: str, changes: Changes) -> No
     ):
         rows_by_text[tuple(text)].append(row)
 
+    had_copies = {name for name, _, _, has_copies, *_ in histories if has_copies}
     matched: dict[str, int] = {}
     for reading, ids in ids_by_text.items():
         rows = rows_by_text.get(reading, [])
-        if len(ids) == len(rows) == 1:
+        if len(ids) == len(rows) == 1 and ids[0] not in had_copies:
             matched[ids[0]] = rows[0]
         elif rows:
             from flashcards.storage.matching import match_copies
 
             matched |= match_copies(index, survey, ids, rows)
+    if unread := [key for key, question_hash, _ in ids_by_text if question_hash is None]:
+        matched |= _match_by_id(index, unread, taken=set(matched.values()))
 
     updates = []
     for name, old_row, was_exact, *_ in histories:
@@ -75,18 +68,14 @@ def _link_exact(index: Index, survey: Survey, keys: str, changes: Changes) -> No
     index.write_many("UPDATE histories SET card = ?, is_exact = ? WHERE id = ?", updates)
 
 
-def _link_edited(index: Index, survey: Survey, changes: Changes) -> None:
-    index.write("DELETE FROM doubts")
-    changes.rows.update(index.column("SELECT card FROM histories WHERE is_exact = 0 AND +card > 0"))
-    index.write("UPDATE histories SET card = NULL WHERE is_exact = 0 AND +card > 0")
-    worth_keeping = "changed_at IS NOT NULL AND key <> ''"
-    if ids := index.column(f"SELECT id FROM histories WHERE is_exact = 0 AND {worth_keeping}"):
-        from flashcards.storage.matching import match_edits
-
-        followed, doubts = match_edits(index, survey, ids)
-        index.write_many("UPDATE histories SET card = ?2 WHERE id = ?1", followed.items())
-        index.write_many("INSERT INTO doubts VALUES (?, ?)", doubts)
-        changes.rows.update(followed.values())
+def _match_by_id(index: Index, ids: list[str], taken: set[int]) -> dict[str, int]:
+    """A history whose `reads` is torn or still on its way has only its id to go by."""
+    in_reverse = index.read(
+        f"""SELECT key, row FROM cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}
+        WHERE key {AMONG} ORDER BY sort_key DESC, row DESC""",
+        listed(ids),
+    )
+    return {key: row for key, row in in_reverse if row not in taken}
 
 
 def _copy_progress(index: Index, rows: str) -> None:

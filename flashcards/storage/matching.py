@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from flashcards.storage.candidates import Candidates, heading_hash, path_hash, place_mark
 from flashcards.storage.events import Fingerprint
-from flashcards.storage.history import MARK_LENGTH, fold
+from flashcards.storage.history import fold
+from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, listed
 from flashcards.storage.journal_loader import decode_lines
 from flashcards.storage.likeness import Candidate, Likeness, Verdict
@@ -18,6 +19,9 @@ from flashcards.text import natural_order
 # Better than any likeness of text: a reading that the card once had, then its YAML id.
 _AS_IT_ONCE_READ = Likeness(Verdict.SAME, closeness=4)
 _SAME_LABEL = Likeness(Verdict.SAME, closeness=2.9)  # but the same text under another id beats it
+# Clozes under one id are told apart by their numbers, which shift, so any likeness beats this.
+_SAME_CLOZE_LABEL = Likeness(Verdict.SAME, closeness=1)
+_UNMOVED_COPY = Likeness(Verdict.DOUBTFUL, closeness=3)
 
 
 class Remembered(NamedTuple):
@@ -26,19 +30,21 @@ class Remembered(NamedTuple):
     id: str
     root: str
     fingerprints: list[Fingerprint]
+    strangers: set[str]
 
     @property
     def latest(self) -> Fingerprint:
         return self.fingerprints[-1]
 
-    def stood_beside(self, key: str) -> bool:
-        return key[:MARK_LENGTH] in self.latest.lookalikes
+    def stood_beside(self, reading: str) -> bool:
+        return mark(reading) in self.latest.lookalikes or reading in self.strangers
 
 
 def remembered(index: Index, ids: Sequence[str]) -> list[Remembered]:
     rows = index.read(f"SELECT * FROM events WHERE history {AMONG} ORDER BY history", listed(ids))
+    folded = ((name, root, fold(decode_lines(lines))) for name, root, lines in rows)
     return [
-        Remembered(name, root, fold(decode_lines(lines)).fingerprints) for name, root, lines in rows
+        Remembered(name, root, past.fingerprints, past.strangers) for name, root, past in folded
     ]
 
 
@@ -47,13 +53,14 @@ class _Place(NamedTuple):
     path: int
     heading: int
     copy: int
+    position: int
 
 
 # From the most telling agreement to none at all.
 _AGREEMENTS: tuple[Callable[[_Place], Hashable], ...] = (
-    lambda place: place,
+    lambda place: place[:4],
     lambda place: place[:3],
-    lambda place: place[1:],
+    lambda place: place[1:4],
     lambda place: (place.path, place.heading),
     lambda place: (place.path, place.copy),
     lambda place: place.path,
@@ -74,7 +81,7 @@ def match_copies(
     cards = sorted(load_cards(index, sorted(rows)), key=lambda found: natural_order(found[1].path))
     for row, card in cards:
         where = survey.root_of(card.path), path_hash(survey, card.path), heading_hash(card)
-        places[row] = _Place(*where, seen_in_file[card.path])
+        places[row] = _Place(*where, seen_in_file[card.path], row & LAST_POSITION)
         seen_in_file[card.path] += 1
 
     waiting = sorted(remembered(index, ids), key=lambda history: history.latest.copy)
@@ -87,21 +94,25 @@ def match_copies(
                 free[agreement(place)].append(row)
         for history in waiting:
             old = history.latest
-            agreeing = free[agreement(_Place(history.root, old.path, old.heading, old.copy))]
+            agreeing = free[
+                agreement(_Place(history.root, old.path, old.heading, old.copy, old.position))
+            ]
             if agreeing and history.id not in matched:
                 matched[history.id] = agreeing.popleft()
                 del places[matched[history.id]]
 
     key = waiting[0].latest.key
-    # A copy that is where it always was has not moved there, so it is the last resort.
-    unmoved = {mark for history in waiting for mark in history.latest.lookalikes}
+    if len(places) < len(waiting):
+        # Some were edited or deleted, which renumbers the copies after them.
+        share(lambda place: (*place[:3], place.position), avoiding=set())
+    # A copy that is where it always was has not moved there.
+    unmoved = {place for history in waiting for place in history.latest.lookalikes}
     for rank, agreement in enumerate(_AGREEMENTS):
         share(agreement, avoiding=set() if rank < _AGREEMENTS_IN_PLACE else unmoved)
-    share(_AGREEMENTS[-1], avoiding=set())
     return matched
 
 
-class _Offer(NamedTuple):
+class Offer(NamedTuple):
     likeness: Likeness
     history: Remembered
     card: Candidate
@@ -112,14 +123,17 @@ class Edits(NamedTuple):
     doubts: list[tuple[str, int]]
 
 
-def match_edits(index: Index, survey: Survey, ids: Sequence[str]) -> Edits:
-    """Find the cards of histories that no card matches exactly. A doubt links nothing."""
-    candidates = Candidates(index, survey)
-    offers = [offer for history in remembered(index, ids) for offer in _offers(history, candidates)]
+def find_offers(index: Index, candidates: Candidates, ids: Sequence[str]) -> list[Offer]:
+    """Every card that each of these histories might belong to."""
+    return [offer for history in remembered(index, ids) for offer in _offers(history, candidates)]
+
+
+def match_edits(index: Index, offers: list[Offer]) -> Edits:
+    """Choose among the offers, which must be all that their cards have. A doubt links nothing."""
     rows = listed({offer.card.row for offer in offers})
     owners = dict(index.read(f"SELECT card, id FROM histories WHERE card {AMONG}", rows))
     _sort_best_first(index, offers)
-    by_history: defaultdict[str, list[_Offer]] = defaultdict(list)
+    by_history: defaultdict[str, list[Offer]] = defaultdict(list)
     for offer in offers:
         by_history[offer.history.id].append(offer)
 
@@ -129,42 +143,61 @@ def match_edits(index: Index, survey: Survey, ids: Sequence[str]) -> Edits:
         is_open = history.id not in edits.followed and history.id not in undecided
         if likeness.verdict is Verdict.SAME and is_open and card.row not in owners:
             equals = [offer.card for offer in by_history[history.id] if offer.likeness == likeness]
-            if any(other.key != card.key and other.row not in owners for other in equals):
+            if any(other.reading != card.reading and other.row not in owners for other in equals):
                 undecided.add(history.id)
             else:
                 edits.followed[history.id], owners[card.row] = card.row, history.id
 
-    for name in by_history.keys() - edits.followed.keys():
-        _settle_leftover(index, by_history[name], owners, edits)
+    if leftovers := by_history.keys() - edits.followed.keys():
+        rivals = {owners.get(o.card.row) for name in leftovers for o in by_history[name]}
+        known = {owner.id: owner for owner in remembered(index, list(filter(None, rivals)))}
+        holders = {row: known[name] for row, name in owners.items() if name in known}
+        for name in leftovers:
+            _settle_leftover(by_history[name], holders, edits)
     return edits
 
 
-def _offers(history: Remembered, candidates: Candidates) -> Iterator[_Offer]:
+def _offers(history: Remembered, candidates: Candidates) -> Iterator[Offer]:
     old = history.latest
-    homes = candidates.homes(old)
-    found = list(candidates.sharing_a_side(old, homes))
-    readings = {(past.key, past.question, past.answer) for past in history.fingerprints[:-1]}
-    for key in {past.key for past in history.fingerprints}:
-        for card in candidates.with_key(key):
-            as_once = (key, card.question_hash, card.answer_hash) in readings
-            is_edit = (card.question_hash, card.answer_hash) != (old.question, old.answer)
-            if as_once or (is_edit and key == old.key):
-                found.append((_AS_IT_ONCE_READ if as_once else _SAME_LABEL, card))
-    found = [(likeness, card) for likeness, card in found if not history.stood_beside(card.key)]
-    if not any(likeness.verdict is Verdict.SAME for likeness, _ in found):
+    homes = candidates.homes(old.path)
+    found = [*candidates.sharing_a_side(old, homes), *_known_by_key(history, candidates)]
+    is_settled = any(
+        likeness.verdict is Verdict.SAME and not history.stood_beside(card.reading)
+        for likeness, card in found
+    )
+    if not is_settled:
         found += candidates.nearby(old, homes)
     best_by_row = {card.row: (likeness, card) for likeness, card in sorted(found)}
     for likeness, card in best_by_row.values():
-        if not history.stood_beside(card.key):
-            yield _Offer(likeness, history, card)
+        if not history.stood_beside(card.reading):
+            yield Offer(likeness, history, card)
+        elif card.key == old.key and card.reading == old.reading not in history.strangers:
+            yield Offer(_UNMOVED_COPY, history, card)
 
 
-def _sort_best_first(index: Index, offers: list[_Offer]) -> None:
+def _known_by_key(
+    history: Remembered, candidates: Candidates
+) -> Iterator[tuple[Likeness, Candidate]]:
+    old = history.latest
+    earlier = {past.reading for past in history.fingerprints[:-1]}
+    for key in {past.key for past in history.fingerprints}:
+        for card in candidates.with_key(key):
+            if card.reading in earlier:
+                yield _AS_IT_ONCE_READ, card
+            elif key != old.key or card.reading == old.reading:
+                continue
+            elif not card.is_cloze:
+                yield _SAME_LABEL, card
+            elif card.question_hash == old.question or card.answer_hash == old.answer:
+                yield _SAME_CLOZE_LABEL, card
+
+
+def _sort_best_first(index: Index, offers: list[Offer]) -> None:
     """Ties go by position and path, never by row, which differs from one index to the next."""
     rows = sorted({offer.card.row for offer in offers})
     paths = {row: card.path for row, card in load_cards(index, rows)}
 
-    def tie_break(offer: _Offer) -> tuple[int, str, int, str]:
+    def tie_break(offer: Offer) -> tuple[int, str, int, str]:
         position = offer.card.row & LAST_POSITION
         distance = abs(position - offer.history.latest.position)
         return distance, paths[offer.card.row], position, offer.history.id
@@ -173,33 +206,33 @@ def _sort_best_first(index: Index, offers: list[_Offer]) -> None:
     offers.sort(key=lambda offer: offer.likeness, reverse=True)
 
 
-def _settle_leftover(
-    index: Index, offers: list[_Offer], owners: dict[int, str], edits: Edits
-) -> None:
+def _settle_leftover(offers: list[Offer], holders: dict[int, Remembered], edits: Edits) -> None:
     """Two machines may each have begun a history for one card. Anything else is a doubt."""
     history = offers[0].history
     plausible = [
         offer
         for offer in offers
-        if offer.card.row not in owners
-        or not _stood_together(index, history, owners[offer.card.row])
+        if offer.card.row not in holders or not _stood_together(history, holders[offer.card.row])
     ]
     if not plausible:
         return
     best = plausible[0]
     is_clear = len(plausible) == 1 or plausible[1].likeness < best.likeness
     # An id that passed to another card in a renumbering says nothing about that card.
-    if best.likeness.verdict is Verdict.SAME and is_clear and best.likeness != _SAME_LABEL:
+    is_by_label = best.likeness in (_SAME_LABEL, _SAME_CLOZE_LABEL)
+    if best.likeness.verdict is Verdict.SAME and is_clear and not is_by_label:
         edits.followed[history.id] = best.card.row
     else:
         edits.doubts.append((history.id, best.card.row))
 
 
-def _stood_together(index: Index, history: Remembered, other_id: str) -> bool:
-    [other] = remembered(index, [other_id])
+def _stood_together(history: Remembered, other: Remembered) -> bool:
+    if not other.fingerprints:
+        return True
     if not (history.latest.sketches and other.latest.sketches):
         # Imports record no lookalikes, and the cards of one import were all there at once.
         return history.latest.sketches == other.latest.sketches
-    return other.stood_beside(history.latest.key) or any(
-        history.stood_beside(past.key) for past in other.fingerprints
+    marks = {name for past in other.fingerprints for name in past.lookalikes}
+    return any(mark(past.reading) in marks for past in history.fingerprints) or any(
+        history.stood_beside(past.reading) for past in other.fingerprints
     )

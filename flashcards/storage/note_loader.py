@@ -45,10 +45,12 @@ class NoteLoader:
                 data = file.read(MAX_FILE_BYTES + 1 if is_huge else -1)
         except OSError as error:
             self._replace(file_id, [], [unreadable(name, error)])
+            self._changes.files.add(name)
             digest, stamp = "", UNSETTLED
         else:
             digest = blake2b(repr(vault).encode() + data, digest_size=16).hexdigest()
             if digest != known_digest:
+                self._changes.files.add(name)
                 self._replace(file_id, *read_deck(name, data, vault), is_new=known_digest is None)
         self._index.write(
             """UPDATE files SET stamp = ?1, digest = ?2, audited = audited AND digest IS ?2
@@ -94,8 +96,11 @@ class NoteLoader:
     def _clear(self, file_id: int) -> None:
         index, rows = self._index, rows_of(file_id)
         index.write("DELETE FROM problems WHERE file = ?", file_id)
-        if keys := index.column("SELECT key FROM cards WHERE row BETWEEN ? AND ?", *rows):
+        known_by = "SELECT key, question_hash, answer_hash FROM cards WHERE row BETWEEN ? AND ?"
+        if gone := index.read(known_by, *rows):
+            keys, questions, answers = zip(*gone, strict=True)
             self._changes.keys.update(keys)
+            self._changes.sides.update(questions, answers)
             self._changes.cards_changed = True
             for table in ("cards", "entries", "noted"):
                 index.write(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", *rows)

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from flashcards.cards import Card, Entry, Review, Schedule
+from flashcards.problems import FlashcardsError
 from flashcards.storage import events
-from flashcards.storage.candidates import Candidates, heading_hash, path_hash
+from flashcards.storage.candidates import NEIGHBOURS_EACH_WAY, Candidates, heading_hash, path_hash
 from flashcards.storage.events import FORMAT_VERSION, Event, Fingerprint
 from flashcards.storage.history import History, fold
 from flashcards.storage.identity import card_key, digest, recognised_sides, side_hash
@@ -67,6 +68,8 @@ class Recorder:
     def add_for_card(
         self, event: type[Event], history_id: str, row: int, /, **fields: Any
     ) -> Receipt:
+        if self._candidates.card_id(row) != history_id:
+            raise FlashcardsError("Not saved: this card's note has just changed. Try again.")
         self.note_reading(history_id, row)
         return self.add(event, history_id, self.root(row), **fields)
 
@@ -92,11 +95,12 @@ class Recorder:
 
 
 def _is_outdated(known: Fingerprint, current: Fingerprint) -> bool:
-    # A card shifts whenever a line is added above it, which is not worth an event.
+    # A card shifts whenever a line is added above it, and a little of that is not worth an event.
     unshifted = msgspec.structs.replace(
         current, position=known.position, lookalikes=known.lookalikes
     )
-    return unshifted != known or not set(current.lookalikes) <= set(known.lookalikes)
+    has_drifted = abs(current.position - known.position) > NEIGHBOURS_EACH_WAY // 2
+    return has_drifted or unshifted != known or not set(current.lookalikes) <= set(known.lookalikes)
 
 
 class ImportedCard(NamedTuple):
@@ -142,7 +146,13 @@ def _import_events(store: Store, card: ImportedCard, known: set[str]) -> list[Ev
     ]
     if not earlier:
         place = path_hash(store.survey, card.path), heading_hash(Card(key, "", card.entry)), 0
-        fingerprint = Fingerprint(key, side_hash(question), side_hash(answer), *place)
+        fingerprint = Fingerprint(
+            key,
+            side_hash(question),
+            side_hash(answer),
+            *place,
+            text=digest(*sides) if card.entry.label else "",
+        )
         reads_id = digest(event_id, "reads")
         new.append(events.Reads(fingerprint, v=FORMAT_VERSION, id=reads_id, at=at, card=history_id))
     return new

@@ -51,6 +51,7 @@ CREATE TABLE bad_lines (path TEXT, line INTEGER);
 CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, lines BLOB);
 CREATE TABLE histories (
     id TEXT PRIMARY KEY, key TEXT, question_hash INTEGER, answer_hash INTEGER, path_hash INTEGER,
+    position INTEGER, has_copies INTEGER, former_keys TEXT,
     card INTEGER,  -- the row that it belongs to; null while it waits
     is_exact INTEGER DEFAULT 1,
     changed_at REAL, decided_on INTEGER, reviews INTEGER, marks BLOB,
@@ -59,7 +60,10 @@ CREATE TABLE histories (
 CREATE INDEX histories_by_key ON histories (key);
 CREATE INDEX histories_by_card ON histories (card);
 CREATE INDEX inexact_histories ON histories (id) WHERE is_exact = 0;
-CREATE TABLE doubts (history TEXT, card INTEGER);
+-- The cards that a history without an exact one was weighed against.
+CREATE TABLE offers (history TEXT, card INTEGER, PRIMARY KEY (history, card)) WITHOUT ROWID;
+CREATE INDEX offers_by_card ON offers (card);
+CREATE TABLE doubts (history TEXT PRIMARY KEY, card INTEGER);
 CREATE INDEX doubts_by_card ON doubts (card);
 CREATE TABLE activity (mark INTEGER PRIMARY KEY, reviews INTEGER, duration_ms INTEGER);
 CREATE TABLE plans (scope TEXT PRIMARY KEY, starts_on INTEGER, exam_on INTEGER);

@@ -4,7 +4,8 @@ import re
 import struct
 from base64 import b64decode, b64encode
 from functools import lru_cache
-from typing import NamedTuple, Self
+from operator import sub
+from typing import NamedTuple
 from zlib import crc32
 
 from flashcards.storage.identity import without_markup
@@ -12,21 +13,31 @@ from flashcards.storage.identity import without_markup
 _WORD_SLOTS = 256  # so few that each stands for hundreds of words
 _LETTER_SLOTS = 16
 _STEM_LETTERS = 7
-_FIXED_PART = struct.Struct(f"<4H{_LETTER_SLOTS}s")
+_FIXED_PART = struct.Struct(f"<6H{_LETTER_SLOTS}s{_LETTER_SLOTS}s")
 _LETTER_SLOT_OF_BYTE = bytes(code % _LETTER_SLOTS for code in range(256))
+_ROOM_FOR_TWO_SLIPS = 12  # characters
 
+_IDEOGRAPH = r"[\u3040-\u9fff]"
+_LETTER = r"[^\W\d_\u3040-\u9fff]"
+_VOWEL_SIGN = r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff]"
 _TOKEN = re.compile(
-    r"""
-      (?P<word>[\u3040-\u9fff] | [^\W\d_\u3040-\u9fff]{2,}(?:'[a-z]+)?)
-    | (?P<symbol>\\[A-Za-z]+ | \d+(?:\.\d+)? | [^\W_] | [+/^<>%\u00b1\u00d7\u2190-\u22ff]
-      | (?<![^\W\d_])-(?![^\W\d_]{2}))
+    rf"""
+      (?P<word>{_IDEOGRAPH} | (?:{_LETTER}|{_VOWEL_SIGN}){{2,}}(?:'(?!s\b){_LETTER}+)?)(?:'s\b)?
+    | (?P<symbol>
+          \[\[(?:image:)?[^\[\]\n]{{1,200}}\.(?i:png|jpe?g|gif|svg|webp)\b
+        | \\[A-Za-z]+ | \d+(?:\.\d+)?!?
+        | [^\W_](?:'+(?!\w)|!|\#)?                               # f', n!, C#
+        | [+/^<>%&|@\u00ac\u00b0\u00b1\u00d7\u00f7\u2190-\u2bff\U0001f000-\U0001faff]
+        | (?<![^\W\d_])-(?![^\W\d_]{{2}})                        # a minus, not a hyphen
+        | (?<![^\s`])[*=!~]+(?![^\s`])                           # an operator, not emphasis
+      )
     """,
     re.VERBOSE,
 )
 _FILLERS = frozenset(
-    """a an and are as at be by called define describe did do does explain for give in is it
-    its name of on state that the this to was we were what what's which with you your
-    \\left \\right \\text \\mathrm \\displaystyle""".split()  # noqa: SIM905
+    """a A an and are as at be by called define definition describe did do does explain for give
+    in is it its known meant name of on please state that the this to was we were what which with
+    you your \\left \\right \\text \\mathrm \\displaystyle""".split()  # noqa: SIM905
 )
 # These turn a question into another, as a changed number does.
 _DECISIVE_WORDS = frozenset(
@@ -35,48 +46,53 @@ _DECISIVE_WORDS = frozenset(
 
 
 class Sketch(NamedTuple):
-    length: int  # of the words and symbols, in characters; fillers count nowhere
+    """Fillers count only where it says so."""
+
+    length: int  # of the words and symbols, in characters
     word_count: int  # of distinct stems
+    token_count: int  # with fillers and repeats
+    symbol_count: int
     wording: int  # a hash of the words, in order
     symbols: int  # a hash of the numbers, variables and operators, in order and in their case
     letters: bytes  # how many characters fall in each slot
+    all_letters: bytes  # the same with fillers, since a typo can make or unmake one
     words: frozenset[int]  # the slots that the stems fall in
 
     def encode(self) -> str:
         return b64encode(_FIXED_PART.pack(*self[:-1]) + bytes(sorted(self.words))).decode()
 
-    @classmethod
-    def decode(cls, text: str) -> Self | None:
-        try:
-            data = b64decode(text)
-            length, word_count, wording, symbols, letters = _FIXED_PART.unpack_from(data)
-        except (ValueError, struct.error):
-            return None
-        words = frozenset(data[_FIXED_PART.size :])
-        return cls(length, word_count, wording, symbols, letters, words)
+
+@lru_cache(maxsize=256)
+def decode_sketch(text: str) -> Sketch | None:
+    try:
+        data = b64decode(text)
+        return Sketch._make((*_FIXED_PART.unpack_from(data), frozenset(data[_FIXED_PART.size :])))
+    except (ValueError, struct.error):
+        return None
 
 
 @lru_cache(maxsize=4096)
 def sketch_of(text: str) -> Sketch:
-    tokens, symbols = [], []
-    for word, symbol in _TOKEN.findall(without_markup(text)):
-        token = word.lower() or symbol
-        if token in _FILLERS or token == "A":
-            continue
-        if symbol or token in _DECISIVE_WORDS:
-            symbols.append(token)
-        tokens.append(token)
+    found = [(word.lower() or sign, sign) for word, sign in _TOKEN.findall(without_markup(text))]
+    tokens = [token for token, _ in found if token not in _FILLERS]
+    symbols = [t for t, sign in found if (sign and t not in _FILLERS) or t in _DECISIVE_WORDS]
     stems = {token.removesuffix("s")[:_STEM_LETTERS] for token in tokens}
-    characters = "".join(tokens)
-    slots = characters.encode("utf-16-le", "replace")[::2].translate(_LETTER_SLOT_OF_BYTE)
+    counts = sum(map(len, tokens)), len(stems), len(found), len(symbols)
+    length, word_count, token_count, symbol_count = (min(count, 0xFFFF) for count in counts)
     return Sketch(
-        length=min(len(characters), 0xFFFF),
-        word_count=min(len(stems), 0xFFFF),
+        *(length, word_count, token_count, symbol_count),
         wording=_hash(" ".join(tokens)) & 0xFFFF,
         symbols=_hash(" ".join(symbols)) & 0xFFFF,
-        letters=bytes([slots.count(slot) % 256 for slot in range(_LETTER_SLOTS)]),
+        letters=_letter_counts(tokens),
+        all_letters=_letter_counts([token for token, _ in found]),
         words=frozenset([_hash(stem) % _WORD_SLOTS for stem in stems]),
     )
+
+
+def _letter_counts(tokens: list[str]) -> bytes:
+    low_bytes = "".join(tokens).encode("utf-16-le", "replace")[::2]
+    slots = low_bytes.translate(_LETTER_SLOT_OF_BYTE)
+    return bytes([slots.count(slot) % 256 for slot in range(_LETTER_SLOTS)])
 
 
 def _hash(text: str) -> int:
@@ -119,16 +135,32 @@ class Change(NamedTuple):
 
     @property
     def is_slip(self) -> bool:
-        """A letter wrong, missing, extra or out of place, or two such in a long text."""
-        slips = 1 if self.old.length < 30 else 2
-        if abs(self.old.length - self.new.length) > slips:
-            return False
-        pairs = zip(self.old.letters, self.new.letters, strict=True)
-        letters_changed = sum(abs(old - new) for old, new in pairs)
+        """A letter wrong, missing, extra or out of place, in one word or in each of two."""
+        old, new = self
+        lost, gained = self.words_lost, self.words_gained
+        slips = 2 if min(lost, gained) >= 2 and old.length >= _ROOM_FOR_TWO_SLIPS else 1
         # One slip can touch two words: a lost space joins them.
-        return letters_changed <= 2 * slips and self.words_lost + self.words_gained <= 2 * slips + 1
+        return lost + gained <= 2 * slips + 1 and (
+            _letters_changed(old.all_letters, new.all_letters) <= slips
+            or (old.length > 1 and _letters_changed(old.letters, new.letters) <= slips)
+        )
+
+    @property
+    def is_typo(self) -> bool:
+        """A slip in a word, not in a number or a variable. `of` may have shrunk to `f`."""
+        old, new = self
+        word_became_symbol = (
+            abs(old.symbol_count - new.symbol_count) == 1 and old.token_count == new.token_count
+        )
+        return (self.keeps_symbols or word_became_symbol) and self.is_slip
 
     @property
     def only_adds_or_only_drops(self) -> bool:
         fewer, more = sorted((self.old, self.new), key=lambda sketch: sketch.word_count)
         return 0 < fewer.word_count < more.word_count and fewer.words <= more.words
+
+
+def _letters_changed(old: bytes, new: bytes) -> int:
+    """The fewest letters that must have been typed, deleted or replaced."""
+    differences = list(map(sub, old, new))
+    return (sum(map(abs, differences)) + abs(sum(differences))) // 2

@@ -54,7 +54,11 @@ class Store:
             self.survey = Survey(self.location)
         self._read_vaults()
         stale, gone = self._stale_notes()
-        return self._update(self._stale_journal(), notes_too=bool(stale or gone))
+        notes_too = bool(stale or gone) or self._roots_have_changed()
+        return self._update(self._stale_journal(), notes_too=notes_too)
+
+    def _roots_have_changed(self) -> bool:
+        return bool((self.index.remembered("roots") or "") != "\n".join(sorted(self.survey.roots)))
 
     def _read_vaults(self) -> None:
         self._vaults = {}
@@ -102,14 +106,18 @@ class Store:
         loader = NoteLoader(self.index, self.location.top, changes)
         for name in gone:
             loader.remove(name)
+        changes.files.update(gone)
         for done, name in enumerate(stale):
             self.progress("Reading notes", done, len(stale))
             loader.load(name, self.survey.notes[name], self.vault_of(name))
         loader.finish()
         self.index.remember("vaults", repr(self._vaults))
+        if self._roots_have_changed():  # and with them the hashes of paths
+            changes.keys.update(self.index.column("SELECT key FROM histories"))
+            self.index.remember("roots", "\n".join(sorted(self.survey.roots)))
 
     def _relink(self, changes: Changes) -> None:
-        if changes.keys:
+        if changes.keys or changes.files:
             from flashcards.storage.linking import relink
 
             relink(self.index, self.survey, changes)
@@ -123,25 +131,21 @@ class Store:
             for root, lines in list(unsaved.items()):
                 file = journal.append(lines, self.location.top / root, self._own_file(root))
                 del unsaved[root]
-                self.index.remember(f"journal of {root}", str(file))
-                loader.take_appended(str(file), root, stamp_of(file.stat()), lines)
+                stamp = stamp_of(file.stat())
+                self.index.remember(f"journal of {root}", f"{stamp} {file}")
+                loader.take_appended(str(file), root, stamp, lines)
             loader.fold_new_lines()
             self._relink(changes)
 
     def _own_file(self, root: str) -> Path | None:
         """The file to go on with: ours, not full, and exactly as we left it."""
-        for path, stamp, size in self.index.read(
-            """SELECT path, stamp, bytes_read FROM journals JOIN meta ON value = path
-            WHERE name = ? AND NOT is_torn""",
-            f"journal of {root}",
-        ):
-            with suppress(OSError):
-                status = os.stat(path)  # noqa: PTH116
-                if (stamp_of(status), status.st_size) == (
-                    stamp,
-                    size,
-                ) and size < journal.FILE_LIMIT_BYTES:
-                    return Path(path)
+        stamp, _, path = (self.index.remembered(f"journal of {root}") or "").partition(" ")
+        is_read = self.index.value("SELECT 1 FROM journals WHERE path = ?", path)
+        with suppress(OSError):
+            status = Path(path).stat()
+            is_as_left = is_read and str(stamp_of(status)) == stamp
+            if is_as_left and status.st_size < journal.FILE_LIMIT_BYTES:
+                return Path(path)
         return None
 
     def journal_problems(self) -> list[Problem]:

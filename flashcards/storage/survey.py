@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from flashcards.formats.kinds import DECK_ENDINGS
-from flashcards.problems import Problem
+from flashcards.problems import FlashcardsError, Problem
 from flashcards.storage.location import (
     JOURNAL_FOLDER,
     MARKERS,
@@ -138,16 +138,27 @@ class Survey:
 
 def journal_stamps(root: Path) -> dict[str, int]:
     """Sync tools put their mark before or after the ending, so any name that holds it counts."""
+    try:
+        with os.scandir(root / JOURNAL_FOLDER) as listing:
+            files = [file for file in listing if ".jsonl" in file.name and file.is_file()]
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise unreadable_history(str(root / JOURNAL_FOLDER), error) from error
     stamps = {}
-    with (
-        suppress(FileNotFoundError, NotADirectoryError),
-        os.scandir(root / JOURNAL_FOLDER) as files,
-    ):
-        for file in files:
-            if ".jsonl" in file.name and not file.name.startswith((".", "~")) and file.is_file():
-                with suppress(FileNotFoundError):
-                    stamps[file.path] = stamp_of(os.stat(file))  # noqa: PTH116
+    for file in files:
+        if not file.name.startswith((".", "~")):  # a sync tool's or an editor's work in progress
+            with suppress(FileNotFoundError):
+                stamps[file.path] = stamp_of(os.stat(file))  # noqa: PTH116
     return stamps
+
+
+def unreadable_history(path: str, error: OSError) -> FlashcardsError:
+    """Going on without it would show reviewed cards as new."""
+    return FlashcardsError(
+        f"{path}: this part of the history cannot be read: {error.strerror}. "
+        "Check its permissions, or wait for your sync tool to fetch it."
+    )
 
 
 def unreadable(name: str, error: OSError) -> Problem:
