@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from flashcards.collection.core import Collection
 from flashcards.storage import arrivals
+from flashcards.storage.changes import silently
 from flashcards.storage.recorder import Receipt, Recorder
 
 
@@ -13,8 +14,14 @@ def recording(collection: Collection) -> Iterator[Recorder]:
     """The events added in the block are on the disk when it ends, or else it raises."""
     recorder = Recorder(collection.store, collection.now())
     yield recorder
-    recorder.save()
-    arrivals.register(collection.store)
+    # A progress callback may stop the work, which must not happen once events are on the disk.
+    store = collection.store
+    progress, store.progress = store.progress, silently
+    try:
+        recorder.save()
+        arrivals.register(store)
+    finally:
+        store.progress = progress
 
 
 def undo(collection: Collection, receipts: Iterable[Receipt]) -> None:
