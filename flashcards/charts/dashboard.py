@@ -9,10 +9,10 @@ from flashcards.collection.progress import Report
 from flashcards.storage.stats import RECENT_DAYS, Stats
 from flashcards.text import counted, duration_in_brief, one_line
 
-WIDEST = 136  # two plots with two cells for each day
+WIDEST = 135  # two plots with two cells for each day
 _NARROWEST = 34
-_GUTTER = 4
-_FIGURE_CELLS = 19
+_GUTTER = 3
+_FIGURE_CELLS = 18
 _SHORTEST_PLOT, _TALLEST_PLOT = 5, 9
 _LINES_BESIDE_PLOTS = 31  # in a window that holds everything
 

@@ -1,6 +1,6 @@
-"""The calendar: a column for each week, and a darker day for more reviews."""
+"""The calendar: a column for each week, and a denser shade for more reviews."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from datetime import date, timedelta
 
 from flashcards.charts.spans import Line, Role, Span, gap, heading, width_of
@@ -19,13 +19,13 @@ def heat_map(stats: Stats, width: int) -> list[Line]:
     mondays = [this_monday - timedelta(weeks=ago) for ago in reversed(range(weeks))]
     counts = {day: done.reviews for day, done in stats.days.items() if day >= mondays[0]}
     # Shaded by rank, so that one marathon does not turn every other day pale.
-    ranked = sorted(counts.values(), reverse=True)
+    ranked = sorted(counts.values())
 
     def square(day: date) -> Span:
         if day not in counts:
             return ("· " if day <= stats.today else "", Role.FAINT)
-        busier_days = bisect_left(ranked, -counts[day], key=lambda count: -count)
-        return _SHADES[-1 - busier_days * len(_SHADES) // len(ranked)] * _DAY_CELLS, Role.DONE
+        rank = (bisect_left(ranked, counts[day]) + bisect_right(ranked, counts[day])) / 2
+        return _SHADES[int(rank / len(ranked) * len(_SHADES))] * _DAY_CELLS, Role.DONE
 
     rows = [
         [(name.ljust(_NAME_CELLS), Role.MUTED), *(square(day + timedelta(at)) for day in mondays)]
@@ -39,10 +39,10 @@ def _heading(ranked: list[int], width: int) -> Line:
         return heading("Calendar", ["each day that you study fills a square"], width)
     summary = f"{counted(sum(ranked), 'review')} on {counted(len(ranked), 'day')}"
     title = heading("Calendar", [summary], width)
-    legend = [(f"{ranked[-1]:,} ", Role.MUTED), (_SHADES, Role.DONE)]
-    legend.append((f" {ranked[0]:,} a day", Role.MUTED))
+    legend = [(f"{ranked[0]:,} ", Role.MUTED), (_SHADES, Role.DONE)]
+    legend.append((f" {ranked[-1]:,} a day", Role.MUTED))
     room = width - width_of(title) - width_of(legend)
-    return [*title, gap(room), *legend] if room > 1 and ranked[0] > ranked[-1] else title
+    return [*title, gap(room), *legend] if room > 1 and ranked[0] < ranked[-1] else title
 
 
 def _month_names(mondays: list[date]) -> Line:

@@ -27,6 +27,8 @@ _MINUTE_MS = 60_000
 def forecast(stats: Stats, width: int, height: int) -> list[Line]:
     step, count = _spacing(len(stats.forecast), width)
     due = stats.forecast[:count]
+    if not any(due):
+        return _blank("Due", f"Nothing in the next {counted(count, 'day')}.")
     # A backlog would flatten every other day, so it runs off the top instead.
     busiest_ahead = max(due[1:], default=0)
     top = busiest_ahead if 0 < 3 * busiest_ahead < due[0] else max(due)
@@ -41,8 +43,7 @@ def forecast(stats: Stats, width: int, height: int) -> list[Line]:
 def retention(stats: Stats, width: int, height: int) -> list[Line]:
     tested = [day for day, done in stats.days.items() if done.retention is not None]
     if not tested:
-        explanation = ["The share of due cards recalled.", "It starts once a card comes back."]
-        return [heading("True retention", [], width), *([(t, Role.MUTED)] for t in explanation)]
+        return _blank("True retention", "It starts once a card comes back.")
     age_days = (stats.today - tested[0]).days + 1
     room = max(1, width - AXIS_CELLS)
     days = next((days for days in _PERIODS if days * room >= age_days), max(_PERIODS))
@@ -59,6 +60,8 @@ def retention(stats: Stats, width: int, height: int) -> list[Line]:
 def time_spent(stats: Stats, width: int, height: int) -> list[Line]:
     step, count = _spacing(RECENT_DAYS, width)
     minutes = [day.duration_ms / _MINUTE_MS for day in stats.periods(1, count)]
+    if not any(minutes):
+        return _blank("Time", f"None in the last {counted(count, 'day')}.")
     recent = stats.in_last(RECENT_DAYS)
     remarks = [f"{duration_in_brief(stats.in_last(1).duration_ms)} today"]
     if recent.duration_ms:
@@ -95,6 +98,10 @@ def hardest(cards: Sequence[Card], width: int, summarise: Callable[[str], str]) 
         question = shortened(summarise(card.question), width - indent)
         lines.append([(count, Role.TROUBLE), gap(indent - len(count)), (question, Role.PLAIN)])
     return lines
+
+
+def _blank(title: str, reason: str) -> list[Line]:
+    return [[(title, Role.STRONG)], [(reason, Role.MUTED)]]
 
 
 def _spacing(wanted: int, width: int) -> tuple[int, int]:

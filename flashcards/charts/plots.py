@@ -30,7 +30,7 @@ def columns(
             for value, size in zip(values, eighths, strict=True)
         )
         plot = "".join((block * thickness).ljust(step) for block in blocks)
-        lines.append([*_axis(label(top) if is_top and top else ""), (plot, role)])
+        lines.append([*_axis(label(top) if is_top else ""), (plot, role)])
     return lines
 
 

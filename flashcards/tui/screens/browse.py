@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Input, Label
+from textual.widgets import Input
 
 from flashcards.cards import Card
-from flashcards.collection import Collection, Order, Selection
+from flashcards.collection import Order, Selection
 from flashcards.problems import FlashcardsError
 from flashcards.text import counted, one_line
 from flashcards.tui.background import BackgroundReader
@@ -30,6 +30,7 @@ _ORDERS = {
     Order.EASE: "lowest ease first",
     Order.LAPSES: "most lapses first",
 }
+_PLACEHOLDER = "words in the question or answer"
 _SYNTAX = '"a phrase"  deck:  tag:  is:due  is:new  is:suspended  is:leech  -not'
 _ON_ONE_CARD = ("history", "edit", "suspend", "reschedule", "forget")
 _ON_ALL_CARDS = ("study", "cram", "suspend_all", "reschedule_all", "forget_all")
@@ -39,12 +40,11 @@ class _Found(NamedTuple):
     selection: Selection
     order: Order
     rows: list[int]
-    cursor: int
 
 
 class _SearchField(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter,down", "submit", "to the list", "Go to the list of cards; so does ↓."),
+        key("enter,down", "submit", "to the list", "Go to the list of cards; so does enter."),
     ]
 
 
@@ -55,8 +55,7 @@ class BrowseScreen(Page):
     BrowseScreen {
         #browser { padding: 0 1; max-width: 220; }
         #search { height: 1; }
-        #search > Label { width: 9; padding-left: 2; color: $text-muted; }
-        #search:focus-within > Label { color: $text-primary; text-style: bold; }
+        #label { width: 9; }
         #search > Input { width: 1fr; }
         #status { height: 1; padding-left: 2; text-wrap: nowrap; text-overflow: ellipsis; }
         #table { height: 3fr; }
@@ -84,15 +83,15 @@ class BrowseScreen(Page):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self._deck, self._order = selection.deck, Order.FILE
+        self._selection, self._order = selection, Order.FILE
         self._found: _Found | None = None
         self._fault = self._news = ""
-        self._reader = BackgroundReader(self, self._show_found, self._show_fault)
+        self._news_position = 0
+        self._reader = BackgroundReader(self, self._show_found, self.flashcards.report)
         self._changes = Changes(self, self._say)
-        self._field = _SearchField(
-            selection.search, "words in the question or answer", compact=True, select_on_focus=False
-        )
+        self._field = _SearchField(placeholder=_PLACEHOLDER, compact=True, select_on_focus=False)
         self._header = pieces.Drawn(self._draw_header, id="header")
+        self._label = pieces.Drawn(self._draw_label, id="label")
         self._status = pieces.Drawn(self._draw_status, id="status")
         self._table = CardTable(self.collection)
         self._columns = pieces.Drawn(self._table.draw_column_names, id="columns")
@@ -101,7 +100,7 @@ class BrowseScreen(Page):
     def compose(self) -> ComposeResult:
         with Vertical(id="browser"):
             yield self._header
-            yield Horizontal(Label("Search"), self._field, id="search")
+            yield Horizontal(self._label, self._field, id="search")
             yield self._status
             with Container(id="panes"):
                 yield Vertical(self._columns, self._table, id="table")
@@ -109,24 +108,28 @@ class BrowseScreen(Page):
         yield HintLine()
 
     def on_mount(self) -> None:
+        self._field.value = self._selection.search
         self._search()
 
     def on_unmount(self) -> None:
         self._reader.close()
 
     def on_descendant_focus(self) -> None:
-        self._status.refresh()
+        self._label.refresh()
+        self._repaint()
 
     def reload(self) -> None:
         self._reader.forget()
-        self._search(self._table.current_card, self._table.cursor)
+        self._search()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _ON_ONE_CARD:
             return self._table.length > 0
         if action in _ON_ALL_CARDS:
             return self._table.length > 0 and not self._fault
-        return action != "undo" or self._changes.can_undo
+        return {"undo": self._changes.can_undo, "search": self.focused is not self._field}.get(
+            action, True
+        )
 
     def action_search(self) -> None:
         self._field.focus()
@@ -191,8 +194,16 @@ class BrowseScreen(Page):
 
     @on(Input.Changed)
     def _query_changed(self) -> None:
-        self._news = ""
-        self._search()
+        typed = self._selection._replace(search=self._field.value)
+        self._fault = self._news = ""
+        try:
+            self.collection.where(typed)
+        except FlashcardsError as error:
+            self._fault = str(error)  # the list stays, since the query may only be unfinished
+        else:
+            self._selection = typed
+            self._search()
+        self._status.refresh()
 
     @on(Input.Submitted)
     def _go_to_list(self) -> None:
@@ -200,34 +211,35 @@ class BrowseScreen(Page):
         self._table.focus()
 
     @on(CardTable.Moved)
-    def _preview_card(self) -> None:
+    def _preview_card(self, moved: CardTable.Moved) -> None:
+        if self._news and moved.position != self._news_position:
+            self._say("")
         self._preview.show(self._table.current_card, self.collection.macros)
 
-    def _search(self, staying_on: Card | None = None, position: int = 0) -> None:
-        """The cursor stays on a card if that still matches, or else goes to a position."""
-        selection, order = Selection(self._deck, self._field.value), self._order
-
-        def find(collection: Collection) -> _Found:
-            rows, cursor = collection.rows(selection, order), position
-            if staying_on and (row := collection.find_row(staying_on.id)):
-                with suppress(ValueError):
-                    cursor = rows.index(row)
-            return _Found(selection, order, rows, cursor)
-
-        self._reader.ask(self.collection, find)
+    def _search(self) -> None:
+        selection, order = self._selection, self._order
+        self._reader.ask(
+            self.collection, lambda own: _Found(selection, order, own.rows(selection, order))
+        )
 
     def _show_found(self, found: _Found) -> None:
-        self._found, self._fault = found, ""
-        self._table.show_cards(found.rows, found.order, found.cursor)
+        before, self._found = self._found, found
+        is_same_search = before and (before.selection, before.order) == found[:2]
+        cursor = self._follow_cursor(found.rows) if is_same_search else 0
+        self._table.show_cards(found.rows, found.order, cursor)
+        self._news_position = self._table.cursor
         self._repaint()
 
-    def _show_fault(self, error: FlashcardsError) -> None:
-        """The list stays as it was, since the query may only be unfinished."""
-        self._fault = str(error)
-        self._repaint()
+    def _follow_cursor(self, rows: list[int]) -> int:
+        """The cursor stays on its card if that still matches, or else where it was."""
+        if (card := self._table.current_card) and (row := self.collection.find_row(card.id)):
+            with suppress(ValueError):
+                return rows.index(row)
+        return self._table.cursor
 
     def _say(self, news: str) -> None:
-        self._news = news
+        """The news stays for as long as the cursor and the search do."""
+        self._news, self._news_position = news, self._table.cursor
         self._repaint()
 
     def _repaint(self) -> None:
@@ -239,8 +251,15 @@ class BrowseScreen(Page):
         found = self._found
         remark = f"{counted(len(found.rows), 'card')} · {_ORDERS[found.order]}" if found else ""
         return pieces.header(
-            pieces.title_with_deck("Browse", self._deck), Content.styled(remark, MUTED), width
+            pieces.title_with_deck("Browse", self._selection.deck),
+            Content.styled(remark, MUTED),
+            width,
         )
+
+    def _draw_label(self, _width: int) -> Content:
+        if self.focused is self._field:
+            return Content.styled("▸ Search", "bold $text-primary")
+        return Content.styled("/ Search", MUTED)
 
     def _draw_status(self, _width: int) -> Content:
         if self._fault:

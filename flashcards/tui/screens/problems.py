@@ -38,7 +38,7 @@ class ProblemsScreen(Page):
     DEFAULT_CSS = """
     ProblemsScreen {
         #verdict { height: 1fr; content-align: center middle; text-align: center; }
-        #detail { height: 9; padding: 0 2; border-top: solid $foreground 20%; }
+        #detail { height: 9; max-height: 50%; padding: 0 2; border-top: solid $foreground 20%; }
         #detail:focus { border-top: heavy $primary; }
     }
     """
@@ -145,7 +145,7 @@ class ProblemsScreen(Page):
                 Content.styled(printable(text), style) for text, style in paragraphs if text
             )
         )
-        self._detail.border_title = Content.styled(_place(problem), MUTED)
+        self._detail.border_title = Content.styled(f" {_place(problem)} ", MUTED)
         self._detail.scroll_home(animate=False)
 
     def _draw_header(self, width: int) -> Content:

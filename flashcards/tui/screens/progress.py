@@ -24,7 +24,7 @@ _STYLES = {
     Role.STRONG: "bold",
     Role.MUTED: MUTED,
     Role.FAINT: "$foreground 25%",
-    Role.DONE: "$success",
+    Role.DONE: "$success 85%",
     Role.AHEAD: "$primary",
     Role.MEMORY: "$secondary",
     Role.TIME: "$accent",
@@ -35,8 +35,8 @@ _STYLES = {
 class ProgressScreen(Page):
     DEFAULT_CSS = f"""
     ProgressScreen {{
-        #board {{ max-width: {WIDEST + 4}; padding: 0 1; }}
-        #charts {{ height: auto; padding-left: 1; text-wrap: nowrap; text-overflow: clip; }}
+        #board {{ max-width: {WIDEST + 5}; padding: 0 1; }}
+        #charts {{ height: auto; padding: 0 1; text-wrap: nowrap; text-overflow: clip; }}
         VerticalScroll {{ scrollbar-gutter: stable; }}
     }}
     """

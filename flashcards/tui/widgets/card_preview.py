@@ -17,13 +17,13 @@ class CardPreview(VerticalScroll):
         border-top: solid $foreground 20%;
         border-title-color: $text-muted;
         &:focus { border-top: heavy $primary; }
-        & > .question { text-style: bold; margin-bottom: 1; }
+        & > .answer { border-top: solid $foreground 10%; }
     }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self._sides = CardText(classes="question"), CardText()
+        self._sides = CardText(), CardText(classes="answer")
 
     def compose(self) -> ComposeResult:
         yield from self._sides
@@ -32,12 +32,13 @@ class CardPreview(VerticalScroll):
         faces = card.entry.faces(card.sibling, revealed=True) if card else ("", "")
         for side, face in zip(self._sides, faces, strict=True):
             side.show(face, macros)
-        self.border_title = Content(place_of(card) if card else "")
+            side.display = bool(face)
+        self.border_title = Content(f" {_place(card)} " if card else "")
         if self.scroll_y:
             self.scroll_home(animate=False)
 
 
-def place_of(card: Card) -> str:
+def _place(card: Card) -> str:
     place = f"{card.path}:{card.entry.line}"
     is_named_after_file = card.path.rpartition(".")[0].endswith(card.entry.deck)
     return one_line(place if is_named_after_file else f"{card.entry.deck} · {place}")
