@@ -12,12 +12,13 @@ from flashcards.storage.identity import card_key, digest, mark, recognised_sides
 from flashcards.storage.index import Index
 from flashcards.storage.likeness import Candidate, Likeness, Setting, Verdict, compare
 from flashcards.storage.rows import load_cards
-from flashcards.storage.schema import LAST_POSITION, POSITION_BITS, first_row, rows_of
+from flashcards.storage.schema import LAST_POSITION, POSITION_BITS, first_row
 from flashcards.storage.sketch import sketch_of
 from flashcards.storage.survey import Survey
 
 # Past this many cards with one side in common, only those near the old place are considered.
 _CROWD = 32
+_CROWD_REACH = 256  # positions each way
 NEIGHBOURS_EACH_WAY = 6
 _MOST_SUCCESSORS = 4
 _MOST_CACHED = 4096
@@ -132,11 +133,20 @@ class Candidates:
             return rows, len(rows)
         near = []
         within = f"{select} AND row BETWEEN ? AND ? ORDER BY row"
-        for home in homes:
-            (first, last), middle = rows_of(home), first_row(home) + old.position
+        for home in homes or self._only_file_among(select, value):
+            middle = first_row(home) + old.position
+            first, last = max(first_row(home), middle - _CROWD_REACH), middle + _CROWD_REACH
             near += self._index.column(f"{within} LIMIT ?", value, middle, last, _CROWD // 2)
             near += self._index.column(f"{within} DESC LIMIT ?", value, first, middle, _CROWD // 2)
         return near, len(rows)
+
+    def _only_file_among(self, select: str, value: int) -> list[int]:
+        """A crowd that stands in one file can be searched even if that file has a new name."""
+        first, last = (
+            self._index.value(f"{select} ORDER BY row {order} LIMIT 1", value) >> POSITION_BITS
+            for order in ("ASC", "DESC")
+        )
+        return [first] if first == last else []
 
     def _copy_number(self, card: Candidate) -> int:
         count = "SELECT count(*) FROM cards WHERE key = ? AND row >= ? AND row < ?"

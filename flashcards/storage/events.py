@@ -144,7 +144,7 @@ class Unknown(Event, frozen=True, tag="unknown"):
 
 class _Envelope(msgspec.Struct):
     v: int = 0
-    type: str = ""
+    type: object = ""  # a newer format promises nothing but `v`
 
 
 class NewerFormatError(Exception):
@@ -176,7 +176,7 @@ def decode(line: bytes) -> Event:
         envelope = msgspec.json.decode(line, type=_Envelope)
         if envelope.v > FORMAT_VERSION:
             raise NewerFormatError(envelope.v) from None
-        if envelope.type in _KNOWN_TAGS:
+        if not isinstance(envelope.type, str) or envelope.type in _KNOWN_TAGS:
             raise
         return msgspec.convert(msgspec.json.decode(line) | {"type": "unknown"}, Unknown)
     return event

@@ -30,6 +30,10 @@ def listed(values: Iterable[int | str]) -> str:
     return json.dumps(list(values))
 
 
+class DamagedError(sqlite3.DatabaseError):
+    """A value that SQLite finds sound and that is not what was stored."""
+
+
 class Index:
     def __init__(self, file: Path, refill: Callable[[], object]) -> None:
         """`refill` brings an empty index up to date. One thread at a time may use an index."""

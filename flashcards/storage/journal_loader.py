@@ -12,7 +12,7 @@ from flashcards.storage import events, marks
 from flashcards.storage.changes import Changes, Progress
 from flashcards.storage.history import History, fold, in_order, standing
 from flashcards.storage.identity import mark
-from flashcards.storage.index import AMONG, Index, Row, listed
+from flashcards.storage.index import AMONG, DamagedError, Index, Row, listed
 from flashcards.storage.rows import ordinal, schedule_columns
 from flashcards.storage.schema import FOREVER, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
 from flashcards.storage.survey import unreadable_history
@@ -46,7 +46,11 @@ class _RewrittenError(Exception):
 
 
 def decode_lines(lines: bytes) -> list[events.Event]:
-    return list(map(events.decode, lines.split(b"\n")))
+    """Lines from the index, which were sound when it took them in."""
+    try:
+        return list(map(events.decode, lines.split(b"\n")))
+    except (ValueError, events.NewerFormatError) as error:
+        raise DamagedError from error
 
 
 class JournalLoader:

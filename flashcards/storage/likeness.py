@@ -15,7 +15,7 @@ _SPECIFIC_QUESTION_WORDS = 3
 _UNIQUE_QUESTION_WORDS = 5
 _UNCHANGED = 1.5  # the closeness of a side; an edited one is at most 1.25
 _LONG_SIDE_CHARACTERS = 20
-_SHORT_SIDE_CHARACTERS = 10
+_SHORT_SIDE_CHARACTERS = 8
 # Shares of words in common. Each is a little under its fraction, since chance is taken off.
 _A_QUARTER, _A_THIRD, _HALF, _THREE_QUARTERS, _NEARLY_ALL = 0.22, 0.3, 0.45, 0.72, 0.88
 
@@ -172,11 +172,10 @@ def _with_both_sides_new(question: Change, answer: Change) -> Verdict:
     """A neighbour on the same pattern swaps a word on each side, so that is never an edit."""
     if not (_is_near(question) and _is_near(answer)):
         return Verdict.DIFFERENT
-    is_same = (
-        (_is_touched_up(question) and _is_touched_up(answer))
-        or (_is_misspelt(question) and _is_long_and_mostly_kept(answer))
-        or (_is_misspelt(answer) and _is_long_and_mostly_kept(question))
-    )
+    # `alkane` to `alkene` on both sides is two slips, and another card.
+    letters = question.letter_differences
+    is_parallel = any(letters) and letters == answer.letter_differences
+    is_same = _is_touched_up(question) and _is_touched_up(answer) and not is_parallel
     return Verdict.SAME if is_same else Verdict.DOUBTFUL
 
 
@@ -184,14 +183,7 @@ def _is_near(side: Change) -> bool:
     return side.similarity >= _HALF or side.is_slip
 
 
-def _is_misspelt(side: Change) -> bool:
-    return side.old.length >= _SHORT_SIDE_CHARACTERS and side.is_typo
-
-
 def _is_touched_up(side: Change) -> bool:
+    is_misspelt = side.old.length >= _SHORT_SIDE_CHARACTERS and side.is_typo
     is_padded = side.keeps_symbols and side.only_adds_or_only_drops
-    return _is_misspelt(side) or (is_padded and side.similarity >= _THREE_QUARTERS)
-
-
-def _is_long_and_mostly_kept(side: Change) -> bool:
-    return _is_long_question(side.old) and side.keeps_symbols and side.similarity >= _THREE_QUARTERS
+    return is_misspelt or (is_padded and side.similarity >= _THREE_QUARTERS)

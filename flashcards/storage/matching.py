@@ -41,11 +41,13 @@ class Remembered(NamedTuple):
 
 
 def remembered(index: Index, ids: Sequence[str]) -> list[Remembered]:
-    rows = index.read(f"SELECT * FROM events WHERE history {AMONG} ORDER BY history", listed(ids))
-    folded = ((name, root, fold(decode_lines(lines))) for name, root, lines in rows)
-    return [
-        Remembered(name, root, past.fingerprints, past.strangers) for name, root, past in folded
-    ]
+    def read() -> Iterator[Remembered]:
+        select = f"SELECT * FROM events WHERE history {AMONG} ORDER BY history"
+        for name, root, lines in index.read(select, listed(ids)):
+            history = fold(decode_lines(lines))
+            yield Remembered(name, root, history.fingerprints, history.strangers)
+
+    return index.attempt(lambda: list(read()))
 
 
 class _Place(NamedTuple):
@@ -125,7 +127,9 @@ class Edits(NamedTuple):
 
 def find_offers(index: Index, candidates: Candidates, ids: Sequence[str]) -> list[Offer]:
     """Every card that each of these histories might belong to."""
-    return [offer for history in remembered(index, ids) for offer in _offers(history, candidates)]
+    # Neighbours look at the same cards, which then stay cached.
+    in_place = sorted(remembered(index, ids), key=lambda h: (h.latest.path, h.latest.position))
+    return [offer for history in in_place for offer in _offers(history, candidates)]
 
 
 def match_edits(index: Index, offers: list[Offer]) -> Edits:

@@ -32,8 +32,11 @@ def scheduled(schedule: Schedule | None) -> events.Scheduled | None:
 
 
 def stored_events(store: Store, history_id: str) -> list[Event]:
-    lines = store.index.value("SELECT lines FROM events WHERE history = ?", history_id)
-    return decode_lines(lines) if lines else []
+    def read() -> list[Event]:
+        lines = store.index.value("SELECT lines FROM events WHERE history = ?", history_id)
+        return decode_lines(lines) if lines else []
+
+    return store.index.attempt(read)
 
 
 def stored_history(store: Store, history_id: str) -> History:

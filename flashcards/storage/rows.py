@@ -3,11 +3,11 @@
 import marshal
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from flashcards.cards import Blank, Card, Entry, Schedule
-from flashcards.storage.index import Index, Row, listed
+from flashcards.storage.index import DamagedError, Index, Row, listed
 from flashcards.storage.schema import FOREVER, POSITION_BITS, SCHEDULE_COLUMNS
 from flashcards.text import folded
 
@@ -70,17 +70,24 @@ def _entry(front: str, back: str, deck_names: str, details: bytes) -> Entry:
 
 def load_cards(index: Index, rows: Sequence[int]) -> Iterator[tuple[int, Card]]:
     """The cards in the given rows, in that order. Paths are relative to the collection's top."""
-    last_entry_id, entry = None, Entry("", "", "")
     for start in range(0, len(rows), _BATCH):
-        for found in index.read(_LOAD, listed(rows[start : start + _BATCH])):
+        yield from index.attempt(partial(_load_batch, index, rows[start : start + _BATCH]))
+
+
+def _load_batch(index: Index, rows: Sequence[int]) -> list[tuple[int, Card]]:
+    cards = []
+    last_entry_id, entry = None, Entry("", "", "")
+    try:
+        for found in index.read(_LOAD, listed(rows)):
             row, card_id, entry_id, path, decks, front, back, details, reviews, held = found[:10]
             if entry_id != last_entry_id:
                 last_entry_id, entry = entry_id, _entry(front, back, decks, details)
             schedule = _schedule(found[10:])
-            yield (
-                row,
-                Card(card_id, path, entry, row - entry_id, schedule, reviews, held == FOREVER),
-            )
+            card = Card(card_id, path, entry, row - entry_id, schedule, reviews, held == FOREVER)
+            cards.append((row, card))
+    except (ValueError, TypeError, EOFError) as error:
+        raise DamagedError from error
+    return cards
 
 
 def row_of(index: Index, card_id: str) -> int | None:

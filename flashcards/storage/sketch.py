@@ -22,14 +22,15 @@ _LETTER = r"[^\W\d_\u3040-\u9fff]"
 _VOWEL_SIGN = r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff]"
 _TOKEN = re.compile(
     rf"""
-      (?P<word>{_IDEOGRAPH} | (?:{_LETTER}|{_VOWEL_SIGN}){{2,}}(?:'(?!s\b){_LETTER}+)?)(?:'s\b)?
+      (?P<word>{_IDEOGRAPH} | (?:{_LETTER}|{_VOWEL_SIGN}){{2,}}(?:'(?!s\b){_LETTER}+)?)
+    | 's\b
     | (?P<symbol>
           \[\[(?:image:)?[^\[\]\n]{{1,200}}\.(?i:png|jpe?g|gif|svg|webp)\b
         | \\[A-Za-z]+ | \d+(?:\.\d+)?!?
         | [^\W_](?:'+(?!\w)|!|\#)?                               # f', n!, C#
         | [+/^<>%&|@\u00ac\u00b0\u00b1\u00d7\u00f7\u2190-\u2bff\U0001f000-\U0001faff]
         | (?<![^\W\d_])-(?![^\W\d_]{{2}})                        # a minus, not a hyphen
-        | (?<![^\s`])[*=!~]+(?![^\s`])                           # an operator, not emphasis
+        | (?<=\s)(?:[=!]==?|\*\*)(?=\s) | (?<=`)[*=!~]{{1,3}}(?=`)    # an operator, not emphasis
       )
     """,
     re.VERBOSE,
@@ -73,7 +74,8 @@ def decode_sketch(text: str) -> Sketch | None:
 
 @lru_cache(maxsize=4096)
 def sketch_of(text: str) -> Sketch:
-    found = [(word.lower() or sign, sign) for word, sign in _TOKEN.findall(without_markup(text))]
+    pieces = _TOKEN.findall(without_markup(text))
+    found = [(word.lower() or sign, sign) for word, sign in pieces if word or sign]
     tokens = [token for token, _ in found if token not in _FILLERS]
     symbols = [t for t, sign in found if (sign and t not in _FILLERS) or t in _DECISIVE_WORDS]
     stems = {token.removesuffix("s")[:_STEM_LETTERS] for token in tokens}
@@ -132,6 +134,10 @@ class Change(NamedTuple):
     @property
     def keeps_wording(self) -> bool:
         return self.old.wording == self.new.wording and self.old.word_count > 0
+
+    @property
+    def letter_differences(self) -> list[int]:
+        return list(map(sub, self.new.letters, self.old.letters))
 
     @property
     def is_slip(self) -> bool:

@@ -11,7 +11,10 @@ from tests.support import run, run_json
 
 LONG_ANSWER = "The share of actual positives that the model found"
 EDITS = [
-    ("Squre root of variance? || Standard deviation", "Square root of variance? || Standard deviation"),
+    (
+        "Squre root of variance? || Standard deviation",
+        "Square root of variance? || Standard deviation",
+    ),
     ("Capital of France? || Paris", "What is the capital of France? || Paris"),
     ("Capital of France? || Paris", "Which city is the capital of France? || Paris"),
     ("Capital of France? || Paris", "France's capital? || Paris"),
@@ -25,20 +28,43 @@ EDITS = [
     ("Waht is 2+2? || 4", "What is 2+2? || 4"),
     ("What is 2+2? || 5", "What is 2 + 2? || 4"),
     ("Is teh median robust? || Yes", "Is the median robust? || Yes"),
-    ("Mean of a standard normal? || 0", "What is the mean of the standard normal distribution? || 0"),
+    (
+        "Mean of a standard normal? || 0",
+        "What is the mean of the standard normal distribution? || 0",
+    ),
     ("Sample size symbol? || n", "What is the symbol for sample size? || n"),
     ("Mean? || np", "Mean? || $np$"),
+    ("Solve 2*x=4 || 2", "Solve 2 * x = 4 || 2"),
+    ("Bayes's **rule** gives? || A posterior", "**Bayes**'s **`rule`** gives? || A posterior"),
     ("Mean? || pn", "Mean? || Trials times the chance of success"),
     ("Recall? || TP/(TP+FP)", r"Recall? || $\frac{TP}{TP+FN}$"),
     ("Variance of x? || E[(x-m)^2]", "Variance of $x$? || E[(x-m)^2]"),
     (r"Symbol of the normal CDF? || $\phi$", r"Symbol of the normal CDF? || $\Phi$"),
-    ("What is a p-value? || The chance that the null is true", "What is a p-value? || How surprising the data would be under the null"),
+    (
+        "What is a p-value? || The chance that the null is true",
+        "What is a p-value? || How surprising the data would be under the null",
+    ),
     (f"What does recall measure? || {LONG_ANSWER}", f"Define sensitivity. || {LONG_ANSWER}"),
-    ("Square root of variance? || Standard deviation", "What do you get when you take the square root of the variance? || Standard deviation"),
-    ("Squre root of variance? || Standard deviation", "What is the square root of the variance? || Standard deviation"),
-    ("Squre root of variance? || Standard deviaton", "Square root of variance? || Standard deviation"),
-    ("Most frequent value in a data set? || Mode", "Which value in a data set is the most frequent? || Mode"),
-    ("Middle value of sorted data? || Median", "Which statistic is the middle value once data are sorted? || Median"),
+    (
+        "Square root of variance? || Standard deviation",
+        "What do you get when you take the square root of the variance? || Standard deviation",
+    ),
+    (
+        "Squre root of variance? || Standard deviation",
+        "What is the square root of the variance? || Standard deviation",
+    ),
+    (
+        "Squre root of variance? || Standard deviaton",
+        "Square root of variance? || Standard deviation",
+    ),
+    (
+        "Most frequent value in a data set? || Mode",
+        "Which value in a data set is the most frequent? || Mode",
+    ),
+    (
+        "Middle value of sorted data? || Median",
+        "Which statistic is the middle value once data are sorted? || Median",
+    ),
     ("Standerd devation squared? || Variance", "Standard deviation squared? || Variance"),
     ("Who wrote Hamlet? || Shakespeare", "Who wrote the play Hamlet? || Shakespeare"),
     ("Hudn || dog", "Hund || dog"),
@@ -52,7 +78,7 @@ EDITS = [
     ("![](heart.png) || Heart", "![organ](pictures/heart.png) || Heart"),
     ("The {{c1::median}} resists outliers", "The {{c1::median}} resists extreme outliers"),
     ("The {{c1::medain}} resists {{c2::outliers}}", "The {{c1::median}} resists {{c2::outliers}}"),
-]  # fmt: skip
+]
 STRANGERS = [
     ("Capital of France? || Paris", "Largest city of France? || Paris"),
     ("Capital of France? || Paris", "Who abducted Helen? || Paris"),
@@ -69,15 +95,25 @@ STRANGERS = [
     (r"Name $\Phi$? || Normal function", r"Name $\phi$? || Normal function"),
     (r"Name $\Phi$? || Normal CDF", r"Name $\phi$? || Normal density"),
     (r"Mean of a Poisson? || $\lambda$", r"Variance of a Poisson? || $\lambda$"),
-    (r"Mean of an exponential? || $\frac{1}{\lambda}$", r"Spread of an exponential? || $\frac{1}{\lambda}$"),
+    (
+        r"Mean of an exponential? || $\frac{1}{\lambda}$",
+        r"Spread of an exponential? || $\frac{1}{\lambda}$",
+    ),
     ("Mean of a standard normal? || 0", "Median of a standard normal? || 0"),
     ("Formula for recall? || TP/(TP+FN)", "Formula for precision? || TP/(TP+FP)"),
-    ("What is a type I error? || Rejecting a true null", "What is a type II error? || Keeping a false null"),
-    ("What is a false positive? || A negative case that is labelled positive", "What is a false negative? || A positive case that is labelled negative"),
+    (
+        "What is a type I error? || Rejecting a true null",
+        "What is a type II error? || Keeping a false null",
+    ),
+    (
+        "What is a false positive? || A negative case that is labelled positive",
+        "What is a false negative? || A positive case that is labelled negative",
+    ),
     ("Value of 5? || Five", "Value of 5! || 120"),
     ("Meaning of f(x)? || The value", "Meaning of f'(x)? || The slope"),
     ("What does `&&` do? || And", "What does `==` do? || Compare"),
     ("What is C? || A systems language", "What is C#? || Microsoft's Java"),
+    ("Ending of an alkane? || The suffix -ane", "Ending of an alkene? || The suffix -ene"),
     ("Hund || dog", "Mund || mouth"),
     ("Hund || der", "Tisch || der"),
     ("look at || mirar", "look for || buscar"),
@@ -87,7 +123,7 @@ STRANGERS = [
     ("![](heart.png) || Heart", "![](lung.png) || Lung"),
     ("Name it ![](scan-a.png) || Heart", "Name it ![](scan-b.png) || Lung"),
     ("The {{c1::median}} resists outliers", "The median resists {{c1::outliers}}"),
-]  # fmt: skip
+]
 NEIGHBOURS = "Range of a correlation? || -1 to 1\n\n{}\n\nSum of all probabilities? || One\n"
 
 
@@ -167,6 +203,15 @@ def test_a_move_keeps_the_history(notes, files):
     for name, text in files.items():
         notes.write(name, text)
     assert reviews_by_id(notes) == histories
+
+
+@pytest.mark.parametrize("name", ["a.md", "renamed.md"])
+def test_a_crowd_with_one_answer_can_all_change_at_once(notes, name):
+    text = "".join(f"Is {2 * n} an evn number? || Yes\n" for n in range(50))
+    histories = studied(notes, text)
+    (notes.folder / "a.md").unlink()
+    notes.write(name, text.replace("evn", "even"))
+    assert list(reviews_by_id(notes)) == list(histories)
 
 
 def test_renaming_the_whole_folder_keeps_the_history(notes):
