@@ -34,7 +34,7 @@ class Step(NamedTuple):
 class Summary(NamedTuple):
     cards: int
     first_grades: Counter[Grade]
-    took: timedelta
+    duration_ms: int
 
 
 class Study:
@@ -163,7 +163,9 @@ class Study:
     def summary(self) -> Summary:
         first_grades = {step.card_id: step.grade for step in reversed(self._steps) if step.grade}
         took = sum((step.took for step in self._steps), timedelta())
-        return Summary(len(first_grades), Counter(first_grades.values()), took)
+        return Summary(
+            len(first_grades), Counter(first_grades.values()), took // timedelta(milliseconds=1)
+        )
 
     @property
     def card_in_view(self) -> Card:

@@ -1,6 +1,7 @@
 """Dates as people type them."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from dateutil import parser
@@ -60,12 +61,22 @@ def _relative(words: str, today: date) -> date | None:
 
 def _on_the_calendar(words: str, today: date) -> date:
     day_first_or_not = (False,) if _YEAR_FIRST.match(words) else (False, True)
-    readings = sorted({_parse(words, today, day_first) for day_first in day_first_or_not})
+    possible = set()
+    for day_first in day_first_or_not:
+        with suppress(ValueError):
+            possible.add(_parse(words, today, day_first))
+    readings = sorted(possible)
+    if not readings:
+        raise ValueError("no reading of it is a date")
     if len(readings) > 1:
         first, second = (f"{day.day} {day:%B}" for day in readings)
         raise FlashcardsError(
             f'Does "{words}" mean {first} or {second}? Write the name of the month.'
         )
+    named = set(map(parser.parserinfo().weekday, re.findall("[a-z]+", words))) - {None}
+    if named - {readings[0].weekday()}:
+        day = readings[0]
+        raise FlashcardsError(f"{day.day} {day:%B %Y} is a {day:%A}. Which day did you mean?")
     return readings[0]
 
 

@@ -62,7 +62,8 @@ class FlashcardsApp(App[None]):
 
     def get_key_display(self, binding: Binding) -> str:
         """`ctrl+p` in full, since a newcomer may not know `^p`."""
-        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+        first_key = binding.with_key(binding.key.partition(",")[0], binding.key_display)
+        return super().get_key_display(first_key).replace("^", "ctrl+").replace("⏎", "enter")
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for key in keys_of(screen):

@@ -22,6 +22,14 @@ class Key(NamedTuple):
         await self.owner.app.run_action(self.binding.action, self.owner)
 
 
+def all_bindings_of(screen: Screen[Any]) -> list[Binding]:
+    """With those that wait for their moment, such as the grades before the reveal."""
+    declared = [each for each in screen.BINDINGS if isinstance(each, Binding) and each.tooltip]
+    working = [key.binding for key in keys_of(screen)]
+    by_action = {binding.action: binding for binding in (*declared, *working)}
+    return list(by_action.values())
+
+
 def keys_of(screen: Screen[Any]) -> Iterator[Key]:
     """The keys that work now, one for each action. Textual's own have no tooltip."""
     actions = set()

@@ -40,6 +40,7 @@ class DeckScreen(Page):
         key("plus", "more", "ten more", "Raise today's limits by ten cards.", show=False),
         key("z", "spread", "spread", "Spread the deck's backlog over some days.", show=False),
         key("exclamation_mark", "problems", "problems", "List problems in the notes.", show=False),
+        key("q,escape", "back", "quit", "Leave. Every grade is saved already."),
     ]
 
     def __init__(self) -> None:

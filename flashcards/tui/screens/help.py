@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
-from flashcards.tui.keys import keys_of
+from flashcards.tui.keys import all_bindings_of
 
 
 class HelpScreen(ModalScreen[None]):
@@ -17,13 +17,14 @@ class HelpScreen(ModalScreen[None]):
 
     def __init__(self, beneath: Screen[Any]) -> None:
         super().__init__(classes="dialog")
-        self._keys = list(keys_of(beneath))
+        self._listed = all_bindings_of(beneath)
 
     def compose(self) -> ComposeResult:
-        width = max(len(key.name) for key in self._keys)
+        names = [self.app.get_key_display(binding) for binding in self._listed]
+        width = max(map(len, names))
         lines = (
-            Content.assemble((f"{key.name:>{width}}  ", "bold $text-primary"), key.binding.tooltip)
-            for key in self._keys
+            Content.assemble((f"{name:>{width}}  ", "bold $text-primary"), binding.tooltip)
+            for name, binding in zip(names, self._listed, strict=True)
         )
         with VerticalScroll(classes="box") as box:
             box.border_title, box.border_subtitle = "Keys", "esc closes"

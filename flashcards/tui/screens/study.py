@@ -31,8 +31,8 @@ _NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill")
 class StudyScreen(Page):
     AUTO_FOCUS = "#scroller"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space,enter", "reveal", "reveal", "Show the answer; then give the marked grade."),
-        key("space,enter", "accept", "marked grade", "Give the marked grade.", show=False),
+        key("space,enter", "reveal", "reveal", "Show the answer. Press again to give the marked grade."),
+        Binding("space,enter", "accept", show=False),
         key("1", "grade(1)", "again", "Again: you forgot it.", show=False),
         key("2", "grade(2)", "hard", "Hard: you only just recalled it.", show=False),
         key("3", "grade(3)", "good", "Good: you recalled it.", show=False),
@@ -49,7 +49,7 @@ class StudyScreen(Page):
         key("b", "bury", "bury", "Bury the card until tomorrow.", show=False),
         key("i", "history", "history", "Show the card's history.", show=False),
         key("exclamation_mark", "problems", "problems", "List problems in the notes.", show=False),
-        key("escape", "focus_card", "back to card", "Give the keys back to the card."),
+        key("escape", "focus_card", "back to card", "Leave the calculator's fields for the card."),
         Binding("escape", "close_calculator", show=False),
         *Page.BINDINGS,
     ]

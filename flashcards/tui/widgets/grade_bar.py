@@ -72,6 +72,6 @@ def _button(
     label: str, detail: str, colour: str, width: int, action: str, *, strong: bool = False
 ) -> list[Content]:
     ground = f"on ${colour} {30 if strong else 12}%"
-    lines = (label, f"bold $text-{colour} {ground}"), (detail, f"$text-muted {ground}")
+    lines = (label, f"bold $text-{colour} {ground}"), (detail, ground)
     link = Style.from_meta({"action": action})
     return [Content.styled(text.center(width), style).stylize(link) for text, style in lines]

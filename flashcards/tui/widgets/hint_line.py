@@ -8,7 +8,7 @@ from textual.widget import Widget
 from flashcards.tui.keys import Key, keys_of
 
 _GAP = " · "
-_ALWAYS_SHOWN = ("help", "back")
+_ALWAYS_SHOWN = ("help", "back", "quit")
 
 
 class HintLine(Widget):

@@ -1,14 +1,12 @@
 """What is said when a session ends."""
 
-from datetime import timedelta
-
 from textual.content import Content
 
 from flashcards.cards import Grade
 from flashcards.collection.agenda import Agenda
-from flashcards.scheduling.day import date_in_words
+from flashcards.scheduling.day import distance_in_words
 from flashcards.study import Study
-from flashcards.text import counted
+from flashcards.text import counted, duration_in_brief
 from flashcards.tui.widgets.pieces import FIRST_CARD, MUTED
 
 
@@ -32,7 +30,7 @@ def closing_summary(study: Study) -> Content:
             if done.first_grades[grade]
         )
         lines += [
-            Content(f"{counted(done.cards, 'card')} in {_duration(done.took)}"),
+            Content(f"{counted(done.cards, 'card')} in {duration_in_brief(done.duration_ms)}"),
             Content.styled(" · ".join(grades), MUTED),
             Content(),
         ]
@@ -40,16 +38,11 @@ def closing_summary(study: Study) -> Content:
         lines.append(Content(f"Still waiting today: {counted(waiting, 'card')}."))
     elif upcoming := agenda.next_study_day():
         day, workload = upcoming
-        when = date_in_words(day, collection.today)
+        when = f"{distance_in_words(day, collection.today)}, {day:%A} {day.day} {day:%B}"
         lines.append(
-            Content.assemble("Next: ", (counted(workload.total, "card"), "bold"), f" on {when}.")
+            Content.assemble("Next: ", (counted(workload.total, "card"), "bold"), f" {when}.")
         )
     if not study.cram and (held := agenda.held_back_by_limits()):
         more = f"The daily limit holds back {held:,} more. Press + for ten of them."
         lines.append(Content.styled(more, MUTED))
     return Content("\n").join(lines)
-
-
-def _duration(took: timedelta) -> str:
-    seconds = round(took.total_seconds())
-    return counted(seconds, "second") if seconds < 90 else counted(round(seconds / 60), "minute")

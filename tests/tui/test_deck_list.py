@@ -1,0 +1,74 @@
+import pytest
+
+from flashcards.tui.screens.decks import DeckScreen
+from tests.support import numbered_cards
+from tests.tui.driving import assert_snapshot, click_on, running, screen_text, wait_for
+
+
+@pytest.fixture
+def notes(notes, home):
+    """Inside the home folder, so that the path on the screen is always the same."""
+    return type(notes)(home / "notes")
+
+
+@pytest.fixture
+def decks(notes):
+    notes.write("statistics/tests.md", numbered_cards(30))
+    notes.write("statistics/[b]errors.md", "Type I? || False alarm\n<!--SR:!2030-03-01,3,250-->\n")
+    notes.write("words.yaml", "- gato || cat\n- q: Empty?\n  a:\n")
+    return notes.open()
+
+
+async def test_the_tree_counts_folds_and_opens_a_deck(notes, decks):
+    async with running(DeckScreen, decks) as pilot:
+        await wait_for(pilot, "1 problem")
+        assert_snapshot(pilot, "decks")
+        await pilot.press("down", "left")
+        assert "errors" not in screen_text(pilot)
+        await pilot.press("down", "enter")
+        assert "gato" in screen_text(pilot)
+        await pilot.press("space", "3", "q")
+        assert "19" in screen_text(pilot)
+        await click_on(pilot, "statistics")
+        assert "Type I?" in screen_text(pilot)
+
+
+async def test_with_no_cards_it_shows_how_to_write_one_and_adds_it(notes):
+    async with running(DeckScreen, notes.open()) as pilot:
+        assert_snapshot(pilot, "decks-empty")
+        await pilot.press("a", *"Half?", "tab", *r"$\frac{1}{2}$")
+        assert_snapshot(pilot, "add")
+        await pilot.press("ctrl+s", *"half?")
+        await wait_for(pilot, "Already asked at inbox.md:1")
+        await pilot.press("escape")
+        await wait_for(pilot, "All decks")
+    assert (notes.folder / "inbox.md").read_text() == "Half? || $\\frac{1}{2}$\n"
+
+
+async def test_an_exam_date_is_echoed_and_counted_down(decks):
+    async with running(DeckScreen, decks) as pilot:
+        await wait_for(pilot, "1 problem")
+        await pilot.press("down", "x", *"05/06", "enter")
+        assert "6 May or 5 June" in screen_text(pilot)
+        await pilot.press("ctrl+u", *"friday")
+        assert_snapshot(pilot, "exam")
+        await pilot.press("enter")
+        await wait_for(pilot, "Exam in 4 days  statistics · today's share: 16 cards to go")
+        await pilot.press("x", "enter")
+        await pilot.pause()
+        assert "Exam in" not in screen_text(pilot)
+
+
+async def test_a_backlog_is_spread(notes):
+    notes.write("a.md", numbered_cards(14).replace("\n", "\n<!--SR:!2030-01-01,3,250-->\n"))
+    async with running(DeckScreen, notes.open()) as pilot:
+        await pilot.press("z", "enter")
+        await wait_for(pilot, "2 cards left today")
+
+
+async def test_the_chosen_theme_is_remembered(notes):
+    async with running(DeckScreen, notes.open()) as pilot:
+        pilot.app.theme = "flashcards-light"
+        await pilot.pause()
+    async with running(DeckScreen, notes.open()) as pilot:
+        assert pilot.app.theme == "flashcards-light"

@@ -1,0 +1,26 @@
+import sys
+
+import pytest
+
+from tests.support import run_json
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+
+def test_studying_in_a_real_terminal(notes):
+    from tests.terminal import Terminal
+
+    text = (
+        "Formula for recall? || $Recall = \\frac{TP}{TP+FN}$\n\nSecond \x1b]0;x\x07card? || Yes\n"
+    )
+    note = notes.write("note.md", text)
+    with Terminal([sys.executable, "-m", "flashcards", "study", note]) as terminal:
+        terminal.wait_for("Formula for recall?")
+        terminal.press(" ")
+        terminal.wait_for("Recall = ───────")
+        terminal.press("3")
+        terminal.wait_for("Second ␛]0;x␇card?")
+        assert [card["reviews"] for card in run_json("cards", note)] == [1, 0]
+        terminal.press("q")
+        assert terminal.process.wait(30) == 0
+    assert note.read_text(encoding="utf-8") == text
