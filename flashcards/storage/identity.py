@@ -10,6 +10,7 @@ from flashcards.cards import Card, Entry
 
 # A cloze is known by the text near its blank, so that a long passage costs each card the same.
 _CONTEXT_CHARACTERS = 200
+BLANK = "…"
 _MARK_LENGTH = 8
 _MARKUP = re.compile(
     r"""
@@ -40,7 +41,7 @@ def recognised_sides(entry: Entry, sibling: int) -> tuple[str, str]:
     before = entry.front[max(0, start - _CONTEXT_CHARACTERS) : start]
     after = entry.front[end : end + _CONTEXT_CHARACTERS]
     hidden = " ".join(entry.front[blank.start : blank.end] for blank in blanks if blank.asked)
-    return f"{before}…{after}", hidden
+    return f"{before}{BLANK}{after}", hidden
 
 
 def card_key(entry: Entry, sibling: int, sides: tuple[str, str]) -> str:

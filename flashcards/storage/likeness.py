@@ -13,7 +13,9 @@ _LONG_ANSWER_WORDS, _LONG_ANSWER_CHARACTERS = 4, 20
 _LONG_QUESTION_WORDS = 8
 _SPECIFIC_QUESTION_WORDS = 3
 _UNIQUE_QUESTION_WORDS = 5
-_UNCHANGED = 1.5  # the closeness of a side; an edited one is at most 1.25
+# The closeness of an unchanged side. That of an edited one is at most 1.25.
+_SAME_QUESTION, _SAME_ANSWER = 1.75, 1.5
+_BLANK_DRIFT_CHARACTERS = 30
 _LONG_SIDE_CHARACTERS = 20
 _SHORT_SIDE_CHARACTERS = 8
 # Shares of words in common. Each is a little under its fraction, since chance is taken off.
@@ -65,22 +67,18 @@ def compare(old: Fingerprint, card: Candidate, setting: Setting) -> Likeness:
     if not (old_question and old_answer):
         # An imported card has no sketch until its first review here; its YAML id follows edits.
         verdict = Verdict(same_question + (same_question and same_answer))
-        return Likeness(verdict, _UNCHANGED * (same_question + same_answer), *place)
+        closeness = _SAME_QUESTION * same_question + _SAME_ANSWER * same_answer
+        return Likeness(verdict, closeness, *place)
 
     question = Change(old_question, sketch_of(card.question))
     answer = Change(old_answer, sketch_of(card.answer))
-    # `look at` and `look for` have one wording, so that alone does not excuse a new answer.
-    has_new_filler = not same_question and answer.similarity < _HALF and not answer.is_slip
-    same_answer = (same_answer or answer.keeps_wording) and answer.keeps_symbols
-    if same_question and not question.keeps_symbols and not _is_long_question(question.old):
-        verdict = Verdict.DOUBTFUL  # only a symbol's case or marks differ: Phi is not phi
-        return Likeness(verdict, 1 + _closeness(answer, same_answer), *place)
     same_question = (same_question or question.keeps_wording) and question.keeps_symbols
+    same_answer = (same_answer or answer.keeps_wording) and answer.keeps_symbols
     is_common = setting.answer_is_common or old.shared_answer
-    if same_question and same_answer:
-        verdict = Verdict.SAME
-    elif same_question and has_new_filler:
+    if _only_looks_the_same(old, card, question, answer):
         verdict = Verdict.DOUBTFUL
+    elif same_question and same_answer:
+        verdict = Verdict.SAME
     elif same_question:
         specific_words = 0 if old.shared_question else question.new.word_count
         verdict = _with_new_answer(specific_words, answer, setting, under_same_heading=place[1])
@@ -92,8 +90,24 @@ def compare(old: Fingerprint, card: Candidate, setting: Setting) -> Likeness:
         verdict = _with_both_sides_new(question, answer)
     if verdict is Verdict.DIFFERENT:
         return Likeness(verdict)
-    closeness = _closeness(question, same_question) + _closeness(answer, same_answer)
+    closeness = _SAME_QUESTION if same_question else _closeness(question)
+    closeness += _SAME_ANSWER if same_answer else _closeness(answer)
     return Likeness(verdict, closeness, *place)
+
+
+def _only_looks_the_same(
+    old: Fingerprint, card: Candidate, question: Change, answer: Change
+) -> bool:
+    """Whether two questions differ in a way that is small to a sketch and large to a reader."""
+    if old.question == card.question_hash:
+        # Only a symbol's case or marks can differ: Phi is not phi.
+        return not (question.keeps_symbols or _is_long_question(question.old))
+    if card.is_cloze and old.answer == card.answer_hash and question.similarity >= _HALF:
+        # The same words are hidden in another part of the passage.
+        drift = abs(question.new.blank_at - question.old.blank_at)
+        return drift > _BLANK_DRIFT_CHARACTERS + 2 * abs(question.new.length - question.old.length)
+    # `look at` and `look for` have one wording, so that alone does not excuse a new answer.
+    return question.keeps_wording and not (old.answer == card.answer_hash or _is_near(answer))
 
 
 def _is_long_question(question: Sketch) -> bool:
@@ -104,9 +118,7 @@ def _is_long_answer(answer: Sketch) -> bool:
     return answer.word_count >= _LONG_ANSWER_WORDS and answer.length >= _LONG_ANSWER_CHARACTERS
 
 
-def _closeness(change: Change, is_same: bool) -> float:
-    if is_same:
-        return _UNCHANGED
+def _closeness(change: Change) -> float:
     return 1 + change.similarity / 4 if change.is_slip else change.similarity
 
 
@@ -139,8 +151,12 @@ def _with_new_question(
         and answer.length - answer.symbol_count >= _SHORTEST_TELLING_ANSWER
         and answer_text.lower().strip("*_.! ") not in _STOCK_ANSWERS
     )
-    if is_telling and _is_long_answer(answer):
+    is_long = is_telling and _is_long_answer(answer)
+    # A formula answers many questions, however long it is.
+    if is_long and answer.word_count - answer.symbol_count >= _LONG_ANSWER_WORDS:
         is_same = setting.in_same_file or question.is_slip or similarity >= _A_QUARTER
+    elif is_long and similarity >= _A_QUARTER and not _is_swap(question):
+        is_same = True
     elif question.is_typo:
         # `Hund` and `Mund` are both `der`.
         is_same = not is_common or question.old.length >= _SHORT_SIDE_CHARACTERS
@@ -162,10 +178,13 @@ def _is_rewording(question: Change, *, is_telling: bool) -> bool:
         return question.similarity >= (_A_THIRD if is_telling else _THREE_QUARTERS)
     if question.old.words == question.new.words:
         return is_telling and question.old.word_count > 0  # the same words in another order
-    # One word swapped for another is how a neighbour on the same pattern is made.
-    is_swap = question.words_lost <= 1 and question.old.word_count == question.new.word_count
     keeps_most = question.words_kept >= max(3, 2 * question.words_lost)
-    return is_telling and keeps_most and not is_swap
+    return is_telling and keeps_most and not _is_swap(question)
+
+
+def _is_swap(question: Change) -> bool:
+    """One word for another is how a neighbour on the same pattern is made."""
+    return question.words_lost <= 1 and question.old.word_count == question.new.word_count
 
 
 def _with_both_sides_new(question: Change, answer: Change) -> Verdict:

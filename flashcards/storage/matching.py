@@ -18,10 +18,10 @@ from flashcards.text import natural_order
 
 # Better than any likeness of text: a reading that the card once had, then its YAML id.
 _AS_IT_ONCE_READ = Likeness(Verdict.SAME, closeness=4)
-_SAME_LABEL = Likeness(Verdict.SAME, closeness=2.9)  # but the same text under another id beats it
+_SAME_LABEL = Likeness(Verdict.SAME, closeness=3.1)  # but the same text under another id beats it
 # Clozes under one id are told apart by their numbers, which shift, so any likeness beats this.
 _SAME_CLOZE_LABEL = Likeness(Verdict.SAME, closeness=1)
-_UNMOVED_COPY = Likeness(Verdict.DOUBTFUL, closeness=3)
+_UNMOVED_COPY = Likeness(Verdict.DOUBTFUL, closeness=4)
 
 
 class Remembered(NamedTuple):

@@ -8,12 +8,12 @@ from operator import sub
 from typing import NamedTuple
 from zlib import crc32
 
-from flashcards.storage.identity import without_markup
+from flashcards.storage.identity import BLANK, without_markup
 
 _WORD_SLOTS = 256  # so few that each stands for hundreds of words
 _LETTER_SLOTS = 16
 _STEM_LETTERS = 7
-_FIXED_PART = struct.Struct(f"<6H{_LETTER_SLOTS}s{_LETTER_SLOTS}s")
+_FIXED_PART = struct.Struct(f"<7H{_LETTER_SLOTS}s{_LETTER_SLOTS}s")
 _LETTER_SLOT_OF_BYTE = bytes(code % _LETTER_SLOTS for code in range(256))
 _ROOM_FOR_TWO_SLIPS = 12  # characters
 
@@ -53,6 +53,7 @@ class Sketch(NamedTuple):
     word_count: int  # of distinct stems
     token_count: int  # with fillers and repeats
     symbol_count: int
+    blank_at: int  # how many characters come before the blank of a cloze
     wording: int  # a hash of the words, in order
     symbols: int  # a hash of the numbers, variables and operators, in order and in their case
     letters: bytes  # how many characters fall in each slot
@@ -83,6 +84,7 @@ def sketch_of(text: str) -> Sketch:
     length, word_count, token_count, symbol_count = (min(count, 0xFFFF) for count in counts)
     return Sketch(
         *(length, word_count, token_count, symbol_count),
+        blank_at=min(len(without_markup(text[: max(0, text.find(BLANK))])), 0xFFFF),
         wording=_hash(" ".join(tokens)) & 0xFFFF,
         symbols=_hash(" ".join(symbols)) & 0xFFFF,
         letters=_letter_counts(tokens),

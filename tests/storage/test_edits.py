@@ -34,6 +34,14 @@ EDITS = [
     ),
     ("Sample size symbol? || n", "What is the symbol for sample size? || n"),
     ("Mean? || np", "Mean? || $np$"),
+    (
+        r"Formula for recall? || $Recall = \frac{TP}{TP+FN}$",
+        r"How is recall computed? || $Recall = \frac{TP}{TP+FN}$",
+    ),
+    (
+        "The {{c1::median}} resists outliers better than the mean does",
+        "Because it looks only at ranks, the {{c1::median}} resists outliers better than the mean",
+    ),
     ("Solve 2*x=4 || 2", "Solve 2 * x = 4 || 2"),
     ("Bayes's **rule** gives? || A posterior", "**Bayes**'s **`rule`** gives? || A posterior"),
     ("Mean? || pn", "Mean? || Trials times the chance of success"),
@@ -114,6 +122,15 @@ STRANGERS = [
     ("What does `&&` do? || And", "What does `==` do? || Compare"),
     ("What is C? || A systems language", "What is C#? || Microsoft's Java"),
     ("Ending of an alkane? || The suffix -ane", "Ending of an alkene? || The suffix -ene"),
+    (r"Recall? || $Recall = \frac{TP}{TP+FN}$", r"Power of a test? || $Recall = \frac{TP}{TP+FN}$"),
+    (
+        "A {{c1::mean}} of many independent draws tends to the population's mean",
+        "A mean of many independent draws tends to the population's {{c1::mean}}",
+    ),
+    (
+        r"Recall of a test? || $Recall = \frac{TP}{TP+FN}$",
+        r"Power of a test? || $Recall = \frac{TP}{TP+FN}$",
+    ),
     ("Hund || dog", "Mund || mouth"),
     ("Hund || der", "Tisch || der"),
     ("look at || mirar", "look for || buscar"),
