@@ -135,7 +135,7 @@ def _with_new_answer(
         answer.is_typo and answer.old.length >= _SHORTEST_TELLING_ANSWER,
         _is_long_answer(answer.old) and (is_mostly_kept or answer.is_slip),
         answer.keeps_symbols and answer.only_adds_or_only_drops and question_words > 1,
-        is_specific and answer.keeps_symbols and answer.similarity >= _HALF,
+        is_specific and _is_long_answer(answer.old) and answer.similarity >= _HALF,
         question_words >= _UNIQUE_QUESTION_WORDS and (answer.is_slip or answer.words_kept > 0),
     )
     return Verdict.SAME if any(evidence) else Verdict.DOUBTFUL

@@ -36,9 +36,10 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FILLERS = frozenset(
-    """a A an and are as at be by called define definition describe did do does explain for give
-    in is it its known meant name of on please state that the this to was we were what which with
-    you your \\left \\right \\text \\mathrm \\displaystyle""".split()  # noqa: SIM905
+    """a A an and are as at be by calculate calculated call called compute computed define
+    definition describe did do does explain for formula give how in is it its known meant name
+    of on please state that the this to was we were what which with you your
+    \\left \\right \\text \\mathrm \\displaystyle""".split()  # noqa: SIM905
 )
 # These turn a question into another, as a changed number does.
 _DECISIVE_WORDS = frozenset(

@@ -150,7 +150,7 @@ class Trial:
         suspend(self.collection, rows)  # the quickest way to give thousands of cards a history
         self.before = {name: self.cards_of(name, entries) for name, entries in self.files.items()}
         cards = [card for file in self.before.values() for group in file for card in group]
-        self.readings = {card.id: card_reading(card) for card in cards if card.suspended}
+        self.studied = {card.id: card for card in cards if card.suspended}
         self.tallies = defaultdict(Counter)
 
     def write(self, files):
@@ -216,7 +216,8 @@ class Trial:
 
     def judge(self, kind, old, new):
         is_other = kind in ("stranger", "neighbour")
-        taken = self.readings.get(new.id) if new.suspended else None
+        giver = self.studied[new.id] if new.suspended else None
+        taken = giver and card_reading(giver)
         is_unchanged = card_reading(new) == card_reading(old)
         # Identical cards cannot be told apart, so the history of either is right.
         if taken and taken != card_reading(new) and (is_other or taken != card_reading(old)):
@@ -232,7 +233,7 @@ class Trial:
             print(
                 outcome,
                 kind,
-                *(repr(card.entry.sides(card.sibling)) for card in (old, new)),
+                *(repr(card.entry.sides(card.sibling)) for card in (giver or old, new)),
                 sep="\n  ",
             )
 

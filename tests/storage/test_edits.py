@@ -299,6 +299,13 @@ def test_the_same_question_under_a_new_heading_with_another_answer_is_new(notes,
     assert notes.reviews() == [0]
 
 
+def test_the_same_question_in_another_file_with_a_short_answer_half_changed_is_new(notes):
+    studied(notes, f"Shape of this density's tail? || Right skewed\n{SPAIN}")
+    notes.write("a.md", SPAIN)
+    notes.write("b.md", "Shape of this density's tail? || Left skewed\n")
+    assert notes.reviews() == [1, 0]
+
+
 def test_identical_cards_have_their_own_histories_wherever_they_go(notes):
     notes.write("a.md", FRANCE)
     notes.write("b.md", FRANCE)

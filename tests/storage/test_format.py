@@ -53,7 +53,7 @@ def test_the_hashes_never_change():
     text = r"**Bayes's** [rule](a_(b).md) isn't $P(A|B) = 0.5$, f'(x) - n! … 平均 ![](x/y.png) é²"
     assert (digest(text, "side"), side_hash(text)) == ("83645f9d62c3d3b8", 3308199928)
     assert sketch_of(text).encode() == (
-        "JQAQABEADABGXB0EAwIEAwEEAQQBBAACAgEFAAMDBAMBBAEEAQQAAgIBBQANMTY5PnmDiI2anrXM6/g="
+        "JQAQABEADAAzAEZcHQQDAgQDAQQBBAEEAAICAQUAAwMEAwEEAQQBBAACAgEFAA0xNjk+eYOIjZqetczr+A=="
     )
 
 
