@@ -10,7 +10,7 @@ from flashcards.confusion.drills import drill_for
 from flashcards.confusion.trials import verdict_on
 from flashcards.confusion.written import MatrixFormula
 from flashcards.formulas.spans import find_maths
-from flashcards.formulas.typeset import why_not_drawn
+from flashcards.formulas.typeset import typeset_inline
 from flashcards.places import starter_decks
 
 
@@ -31,7 +31,7 @@ def test_a_short_tour_comes_before_the_statistics(cards):
 def test_every_formula_is_drawn(cards):
     formulas = [maths.tex for card in cards for maths in find_maths(card.question + card.answer)]
     assert len(formulas) > 40
-    assert [tex for tex in formulas if why_not_drawn(tex)] == []
+    assert [tex for tex in formulas if "\\" in typeset_inline(tex)] == []
 
 
 def test_every_confusion_matrix_formula_is_the_metric_that_it_names(cards):

@@ -10,10 +10,10 @@ from flashcards.confusion.examples import Example
 from flashcards.confusion.intervals import interval
 from flashcards.confusion.matrix import Matrix
 from flashcards.confusion.metrics import METRICS, Metric, metrics_with
-from flashcards.confusion.terms import Number
 from flashcards.confusion.what_if import Crowd, at_prevalence
 from flashcards.confusion.working import figure, interval_text, last_step, why_undefined
 from flashcards.formulas.macros import Macros
+from flashcards.formulas.numbers import Value
 from flashcards.problems import FlashcardsError
 
 _MARKS = {True: "✓", False: "✗", None: "·"}
@@ -109,7 +109,7 @@ def formula(text: str, examples: Sequence[Example], macros: Macros) -> Section:
     return Section("formula", data, [*drawn, "", explanation, *_columns(rows)])
 
 
-def _number(value: Number | None) -> float | None:
+def _number(value: Value | None) -> float | None:
     return None if value is None else float(value)
 
 

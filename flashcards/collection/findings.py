@@ -31,6 +31,7 @@ def findings(collection: Collection) -> list[Finding]:
         *collection.macros_and_problems[1],
     ]
     found = [*map(Finding, elsewhere), *_in_notes(collection), *_doubtful_matches(collection)]
+    found += _in_examples(collection, found)
     if not found and collection.location.is_file and not collection.count():
         found = [Finding(problem) for problem in _why_no_cards(collection)]
     return sorted(found, key=lambda each: (natural_order(each.problem.path), each.problem.line))
@@ -68,6 +69,27 @@ def _in_notes(collection: Collection) -> Iterator[Finding]:
         *within.parameters,
     ):
         yield Finding(_relative(collection, Problem(*fields)), dismissal)
+
+
+def _in_examples(collection: Collection, found: list[Finding]) -> list[Finding]:
+    """A file that already has an error, such as broken YAML, is not reported twice."""
+    broken = {each.problem.path for each in found if each.problem.severity == "error"}
+    files = [
+        (path, text)
+        for path, text in collection.deckless_yaml()
+        if "examples" in text.lower() and path not in broken and _is_opened(collection, path)
+    ]
+    if not files:
+        return []
+    from flashcards.confusion.examples import read_examples
+
+    return [Finding(problem) for file in files for problem in read_examples(*file)[1]]
+
+
+def _is_opened(collection: Collection, relative_path: str) -> bool:
+    if collection.location.is_file:
+        return relative_path == collection.location.opened.name
+    return not relative_path.startswith("../")
 
 
 def _doubtful_matches(collection: Collection) -> Iterator[Finding]:

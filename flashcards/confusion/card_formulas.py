@@ -6,8 +6,8 @@ from contextlib import suppress
 from flashcards.cards import Card
 from flashcards.confusion.glossary import metrics_named_in
 from flashcards.confusion.written import MatrixFormula, read_matrix_formula
-from flashcards.formulas.drill import ScalarFormula, read_scalar_formula
 from flashcards.formulas.macros import Macros
+from flashcards.formulas.scalar import ScalarFormula, read_scalar_formula
 from flashcards.formulas.tex import FormulaError
 
 Formula = MatrixFormula | ScalarFormula

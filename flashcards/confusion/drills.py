@@ -12,7 +12,6 @@ from flashcards.confusion.quantities import read_quantity
 from flashcards.confusion.trials import meant_metric
 from flashcards.confusion.word_problems import WordProblem, word_problem
 from flashcards.confusion.working import working
-from flashcards.formulas.drill import ScalarFormula
 from flashcards.formulas.macros import Macros
 from flashcards.formulas.numbers import (
     PrintedNumber,
@@ -20,6 +19,7 @@ from flashcards.formulas.numbers import (
     rounds_sensibly,
     show_number,
 )
+from flashcards.formulas.scalar import ScalarFormula
 
 _TOO_ROUGH = "Close, but give at least two significant digits."
 

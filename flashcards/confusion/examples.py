@@ -10,9 +10,8 @@ from flashcards.confusion.intervals import interval
 from flashcards.confusion.matrix import Matrix, read_count
 from flashcards.confusion.metrics import METRICS, Metric, metric_named
 from flashcards.confusion.quantities import read_quantity
-from flashcards.confusion.terms import Number
 from flashcards.confusion.working import figure
-from flashcards.formulas.numbers import agrees
+from flashcards.formulas.numbers import Value, agrees
 from flashcards.places import starter_decks
 from flashcards.problems import FlashcardsError, Problem
 from flashcards.text import one_line
@@ -29,13 +28,13 @@ class Published(NamedTuple):
     printed: str
     bound: str = ""  # "low" or "high"
 
-    def computed(self, matrix: Matrix) -> Number | None:
+    def computed(self, matrix: Matrix) -> Value | None:
         if not self.bound:
             return self.metric.value(matrix)
         bounds = interval(self.metric, matrix)
         return bounds._asdict()[self.bound] if bounds else None
 
-    def matches(self, value: Number | None) -> bool:
+    def matches(self, value: Value | None) -> bool:
         return agrees(self.printed, value)
 
     def holds(self, matrix: Matrix) -> bool:

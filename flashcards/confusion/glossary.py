@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from flashcards.confusion.matrix import CELL_NAMES, Matrix
-from flashcards.confusion.metrics import METRICS
+from flashcards.confusion.metrics import METRICS, Metric, f_beta, metric_named
 from flashcards.formulas.macros import NO_MACROS
 from flashcards.formulas.meaning.evaluation import evaluate
 from flashcards.formulas.meaning.expressions import (
@@ -44,7 +44,8 @@ _SHORT_FORMS = {
     "prevalence": "prev",
 }
 _LONGEST_QUESTION = 500
-_SCORE_SUBJECT = re.compile(r"f(1|beta)", re.IGNORECASE)
+_SCORE_SUBJECT = re.compile(r"f([1-3]|0|beta)", re.IGNORECASE)
+_COMMON_BETAS = ("0.5", "2", "3")
 # Unlike counts, with no coincidence among their ratios. The first is the one shown to people.
 EXAMPLES = (Matrix(9, 10, 6, 25), Matrix(89, 13, 29, 211), Matrix(37, 101, 53, 17))
 
@@ -86,8 +87,15 @@ def _meaning(name: str) -> Expression | None:
 
 
 def metric_key(name: str) -> str | None:
-    """The metric that a name or a phrase stands for."""
+    """The key of the row of the table that a name or a phrase stands for."""
     return _metric_keys().get(_terms().get(term_key(name), ""))
+
+
+def metric_called(name: str) -> Metric | None:
+    """The metric that a name or a phrase stands for, be it an F score such as `F_{0.5}`."""
+    if key := metric_key(name):
+        return METRICS[key]
+    return metric_named(re.sub("[{}]", "", name)) if re.match(r"[Ff]\W?_?\W?\d", name) else None
 
 
 def metrics_named_in(text: str) -> list[str]:
@@ -132,27 +140,28 @@ def values_of(matrix: Matrix) -> dict[str, Value]:
 
 
 @lru_cache(maxsize=256)
-def recognise(expression: Expression) -> tuple[str, int] | None:
+def recognise(expression: Expression) -> tuple[Metric, int] | None:
     """The metric that an expression over the cells equals, and its scale: 1, or 100."""
     if not set(names_in(expression)) <= set(CELLS) or applications(expression, "log", "sum"):
         return None
     found = [evaluate(expression, values_of(matrix)) for matrix in EXAMPLES]
-    for key, expected in _fingerprints().items():
+    for metric, expected in _fingerprints():
         for scale in (1, 100):
             pairs = zip(found, expected, strict=True)
             if all(a is not None and b and same_value(a, b * scale) for a, b in pairs):
-                return key, scale
+                return metric, scale
     return None
 
 
 @cache
-def _fingerprints() -> dict[str, list[Value | None]]:
-    return {key: [metric.value(each) for each in EXAMPLES] for key, metric in METRICS.items()}
+def _fingerprints() -> list[tuple[Metric, list[Value | None]]]:
+    known = (*METRICS.values(), *map(f_beta, _COMMON_BETAS))
+    return [(metric, [metric.value(each) for each in EXAMPLES]) for metric in known]
 
 
 def _identify(expression: Expression) -> str:
     found = recognise(expression)
-    return METRICS[found[0]].name if found else ""
+    return found[0].name if found else ""
 
 
 def _is_basic(name: str) -> bool:
@@ -186,7 +195,8 @@ def is_about_matrix(statements: Iterable[Statement], question: str = "") -> bool
 def _is_score_from_letters(words: list[str], question: str) -> bool:
     """An F score written with P for precision and R for recall."""
     others = [word for word in words if not _SCORE_SUBJECT.match(term_key(word))]
-    is_named = (
-        others != words or {"PR", "P", "R"} <= set(words) or "f1" in metrics_named_in(question)
-    )
-    return is_named and set("".join(others).replace("β", "").upper()) - {"F"} == {"P", "R"}
+    letters = "".join(others).replace("β", "").upper().replace("F", "")
+    # P/R could be anything, but a harmonic mean has each letter twice.
+    is_evident = min(letters.count("P"), letters.count("R")) > 1
+    is_named = others != words or "f1" in metrics_named_in(question)
+    return set(letters) == {"P", "R"} and (is_evident or is_named)

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from flashcards.confusion.glossary import (
     is_about_matrix,
     matrix_glossary,
-    metric_key,
+    metric_called,
     metrics_named_in,
 )
-from flashcards.confusion.metrics import METRICS
 from flashcards.confusion.written import formulas_in
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.formulas.meaning.answers import MOST_ANSWER_CHARACTERS, Answer, read_answer
@@ -50,7 +49,7 @@ def judge_answer(
         return unsure("Nothing was typed.")
     if verdict := judge_number(answer, typed):
         return verdict
-    copied = typed.replace("$", "").split() == answer.replace("$", "").split()
+    copied = _bare(typed) == _bare(answer)
     try:
         found = _formulas_of(answer, question, macros)
     except FormulaError as error:
@@ -71,6 +70,11 @@ def judge_answer(
     return verdict
 
 
+def _bare(text: str) -> list[str]:
+    """Without what only marks text as maths or as chemistry."""
+    return re.sub(r"\\ce\{([^{}]*)\}", r"\1", text).replace("$", "").split()
+
+
 def _formulas_of(answer: str, question: str, macros: Macros) -> Answer:
     found = formulas_in(answer, question, macros)
     if not found.formulas and (number := read_number(answer)) and not number.truncated:
@@ -86,15 +90,12 @@ def _judge_maths(found: Answer, typed: list[Statement], question: str, context: 
 
 def _judge_words(answer: str, typed: str) -> Verdict:
     verdict = judge_words(answer, typed)
-    key = metric_key(plain_words(answer).rstrip("."))
-    if (
-        verdict.outcome != "right"
-        and key
-        and metrics_named_in(typed) == [key]
-        and metric_key(typed)
-    ):
-        return unsure(f"In a confusion matrix, both are names for {METRICS[key].name}.")
-    return verdict
+    wanted, given = (metric_called(plain_words(text).rstrip(".")) for text in (answer, typed))
+    if verdict.outcome == "right" or not (wanted and given and metrics_named_in(typed)):
+        return verdict
+    if wanted == given:
+        return unsure(f"In a confusion matrix, both are names for {wanted.phrase}.")
+    return wrong(f"That is {given.phrase}, not {wanted.phrase}.")
 
 
 def _other_card(

@@ -9,12 +9,12 @@ from flashcards.confusion.matrix import Matrix
 from flashcards.confusion.terms import (
     Constant,
     Count,
-    Number,
     Operation,
     Root,
     Term,
     ZeroDivisorError,
 )
+from flashcards.formulas.numbers import Value
 from flashcards.problems import FlashcardsError
 
 
@@ -62,7 +62,7 @@ class Metric:
             return frozenset(self.formula.left.cells())
         return self.cells
 
-    def value(self, matrix: Matrix) -> Number | None:
+    def value(self, matrix: Matrix) -> Value | None:
         """Exact where possible, and None where the formula divides by zero."""
         try:
             return self.formula.value(matrix)

@@ -17,7 +17,8 @@ _NOT_PROSE = re.compile(
 )
 _MATHS_FENCE = re.compile(r"^```math\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _WORTH_READING = re.compile(
-    r"\b[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|f_?\{?1", re.IGNORECASE
+    r"\b[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|f_?\{?[012]",
+    re.IGNORECASE,
 )
 # Anywhere near a formula, these show it to be quoted, on trial or a special case.
 _WARNING = re.compile(
@@ -46,6 +47,10 @@ _QUESTION = re.compile(r"[\s>*+-]*(?:q|question|front)\s*:", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d+[.)])\s")
 _SEPARATOR = re.compile(r"\|{2,3}|:{2,3}")
 _ANSWER_OPENING = re.compile(r"\W*(?:(?:\d+[.)]|a|answer|back|definition|formula)\b\W*)?", re.I)
+_ARROW_AFTER_NAME = re.compile(r"^([\W\d]*[^\W\d][\w ()*]{1,60}?) (?:-+>|=>|[→⇒—]) (?!.*=)")
+_CELLS_AS_CODE = re.compile(r"`((?:[A-Z][\w ]*=)?(?:[TF][PN]|[-+*/() \d])+)`")
+_NO_CAPTION = re.compile(r"^#|[=/?|]|:\W*$|::")
+_TABLE_RULE = re.compile(r"\s*\|[-:| ]+$")
 _WORDS_AFTER = re.compile(
     r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
     r"[a-zA-Z]{3,}\b(?!\s*[-+*/)]).*"
@@ -57,6 +62,7 @@ class Passage(NamedTuple):
     source: str
     is_latex: bool
     lead_in: str  # a question, a heading or the start of the line
+    caption: str  # the words after a formula that has its lead-in on another line
 
 
 def passages(text: str, *, is_yaml: bool) -> Iterator[Passage]:
@@ -80,9 +86,9 @@ def passages(text: str, *, is_yaml: bool) -> Iterator[Passage]:
             continue
         # An item of a YAML list starts a new card; one of several in a note may be a distractor.
         stands_apart = _LIST_ITEM.match(line) and (is_yaml or _are_options(line, later))
-        yield from _passages_on(
-            line, number + 1, "" if stands_apart else _line_before(line, earlier)
-        )
+        above = "" if stands_apart else _line_before(line, earlier)
+        below = "" if is_yaml or _NO_CAPTION.search(later) else later[:_LONGEST_LINE]
+        yield from _passages_on(line, number + 1, above, below, _column_headings(line, earlier))
 
 
 def _with_displays_on_one_line(text: str) -> str:
@@ -142,8 +148,17 @@ def _after_opening(text: str) -> str:
     return text[opening.end() :] if opening else text
 
 
-def _passages_on(line: str, number: int, line_before: str) -> Iterator[Passage]:
-    line = re.sub(r"`[^`]*`", "…", re.sub(r"\{\{c\d+::([^{}:]*)\}\}", r"\1", line))
+def _column_headings(line: str, earlier: list[str]) -> list[str]:
+    """For the first row of a table."""
+    is_first_row = line.lstrip().startswith("|") and earlier[1:] and _TABLE_RULE.match(earlier[-1])
+    return earlier[-2].split("|") if is_first_row else []
+
+
+def _passages_on(
+    line: str, number: int, above: str, below: str, headings: list[str]
+) -> Iterator[Passage]:
+    line = _CELLS_AS_CODE.sub(r"\1", re.sub(r"\{\{c\d+::([^{}:]*)\}\}", r"\1", line))
+    line = _ARROW_AFTER_NAME.sub(r"\1: ", re.sub(r"`[^`]*`", "…", line))
     spans = [(each.start, each.end, each.tex) for each in find_maths(line)]
     is_latex = bool(spans)
     if not spans:
@@ -153,10 +168,20 @@ def _passages_on(line: str, number: int, line_before: str) -> Iterator[Passage]:
         before, after = line[:start], line[end:]
         if not _stands_alone(before, source, after) or _is_hedged(before):
             continue
-        lead_in = before if re.search(r"\w", _after_opening(before)) else line_before
-        shares_row = len(spans) > 1 and line.lstrip().startswith("|")
+        lead_in, caption = before, ""
+        if len(spans) > 1 and line.lstrip().startswith("|"):
+            lead_in = _heading_over(before, line, headings)
+        elif not re.search(r"\w", _after_opening(before)):
+            lead_in, caption = above, f"{line[start:]} {below}"
         opening = line[start:end].partition(source[:1])[0].count("\f")
-        yield Passage(number + opening, source, is_latex, "" if shares_row else lead_in)
+        yield Passage(number + opening, source, is_latex, lead_in, caption)
+
+
+def _heading_over(before: str, row: str, headings: list[str]) -> str:
+    """The heading of a formula's column, unless its row has a label such as "Negatives"."""
+    cells = row.split("|")
+    is_unlabelled = re.search(r"/|frac|formula", cells[1], re.IGNORECASE)
+    return headings[before.count("|")] if is_unlabelled and len(headings) == len(cells) else ""
 
 
 def _stands_alone(before: str, source: str, after: str) -> bool:

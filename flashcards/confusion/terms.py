@@ -8,11 +8,11 @@ from fractions import Fraction
 from typing import Literal
 
 from flashcards.confusion.matrix import Matrix
+from flashcards.formulas.numbers import Value
 
-Number = Fraction | float
 Sign = Literal["+", "−", "×", "/"]
 
-_OPERATIONS: dict[Sign, Callable[[Number, Number], Number]] = {
+_OPERATIONS: dict[Sign, Callable[[Value, Value], Value]] = {
     "+": operator.add,
     "−": operator.sub,
     "×": operator.mul,
@@ -29,7 +29,7 @@ class ZeroDivisorError(ArithmeticError):
 class Term:
     """A formula over TP, FP, FN and TN, built with Python's own operators."""
 
-    def value(self, matrix: Matrix) -> Number:
+    def value(self, matrix: Matrix) -> Value:
         """Exact unless a root is irrational. Raises ZeroDivisorError."""
         raise NotImplementedError
 
@@ -60,7 +60,7 @@ class Term:
 class Count(Term):
     cell: str
 
-    def value(self, matrix: Matrix) -> Number:
+    def value(self, matrix: Matrix) -> Value:
         return Fraction(getattr(matrix, self.cell))
 
     def tex(self) -> str:
@@ -77,7 +77,7 @@ class Count(Term):
 class Constant(Term):
     number: Fraction
 
-    def value(self, matrix: Matrix) -> Number:
+    def value(self, matrix: Matrix) -> Value:
         return self.number
 
     def tex(self) -> str:
@@ -91,7 +91,7 @@ class Constant(Term):
 class Root(Term):
     radicand: Term
 
-    def value(self, matrix: Matrix) -> Number:
+    def value(self, matrix: Matrix) -> Value:
         square = self.radicand.value(matrix)
         whole_root = math.isqrt(int(square))
         return Fraction(whole_root) if whole_root**2 == square else math.sqrt(square)
@@ -112,7 +112,7 @@ class Operation(Term):
     left: Term
     right: Term
 
-    def value(self, matrix: Matrix) -> Number:
+    def value(self, matrix: Matrix) -> Value:
         left, right = self.left.value(matrix), self.right.value(matrix)
         if self.sign == "/" and right == 0:
             raise ZeroDivisorError(self.right)

@@ -6,7 +6,8 @@ from fractions import Fraction
 from flashcards.confusion.intervals import interval
 from flashcards.confusion.matrix import CELL_NAMES, Matrix
 from flashcards.confusion.metrics import Kind, Metric
-from flashcards.confusion.terms import Number, Operation, Term, ZeroDivisorError, zero_factors
+from flashcards.confusion.terms import Operation, Term, ZeroDivisorError, zero_factors
+from flashcards.formulas.numbers import Value
 
 UNDEFINED = "undefined"
 
@@ -20,7 +21,7 @@ _NOTHING_IN = {
 } | {frozenset({cell}): f"there are no {name}" for cell, name in CELL_NAMES.items()}
 
 
-def percent(share: Number) -> str:
+def percent(share: Value) -> str:
     """To a tenth of a percent, but never 0% or 100% for a share that is neither."""
     text = _rounded(share * 100, 1)
     if text == "0.0" and share != 0:
@@ -30,7 +31,7 @@ def percent(share: Number) -> str:
     return f"{text}%"
 
 
-def figure(value: Number | None, kind: Kind) -> str:
+def figure(value: Value | None, kind: Kind) -> str:
     """A value as its kind of metric is usually printed."""
     if value is None:
         return UNDEFINED
@@ -42,7 +43,7 @@ def figure(value: Number | None, kind: Kind) -> str:
     return _rounded(value, 3 if size < 1 or kind is Kind.COEFFICIENT else 2)
 
 
-def _rounded(value: Number, places: int) -> str:
+def _rounded(value: Value, places: int) -> str:
     # Halves round away from zero, as on paper: 1/16 is 6.3%, where Python would print 6.2%.
     units = math.floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
     whole, rest = divmod(units, 10**places)

@@ -8,23 +8,25 @@ from flashcards.confusion.glossary import (
     expand,
     is_about_matrix,
     matrix_glossary,
-    metric_key,
+    metric_called,
     metrics_named_in,
     recognise,
     values_of,
 )
 from flashcards.confusion.matrix import Matrix
+from flashcards.confusion.metrics import METRICS, Metric
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.formulas.meaning.answers import Answer, read_answer
 from flashcards.formulas.meaning.comparison import subject_and_bodies
 from flashcards.formulas.meaning.display import to_tex, to_text
-from flashcards.formulas.meaning.equations import read_card
+from flashcards.formulas.meaning.equations import Side, read_card
 from flashcards.formulas.meaning.evaluation import evaluate
 from flashcards.formulas.meaning.expressions import (
+    Apply,
     Expression,
     applications,
     names_in,
-    numbers_in,
+    whole,
 )
 from flashcards.formulas.meaning.parser import Ambiguity
 from flashcards.formulas.meaning.statements import Statement, typed_statements
@@ -37,10 +39,10 @@ _UNFINISHED = re.compile(r"[\s(]*[TF][PN]\s*[-+*/][^$]*", re.IGNORECASE)
 @dataclass(frozen=True)
 class MatrixFormula:
     expression: Expression  # in the writer's terms, which may be other metrics
-    claims: str | None = None  # the metric that its left side, or the question, names
+    claims: Metric | None = None  # the metric that its left side, or the question, names
 
     @property
-    def equals(self) -> str | None:
+    def equals(self) -> Metric | None:
         """The metric that it really is."""
         found = recognise(expand(self.expression))
         return found[0] if found else None
@@ -52,13 +54,33 @@ class MatrixFormula:
     def value(self, matrix: Matrix) -> Value | None:
         """A percentage is given as a share. None where the formula divides by zero."""
         value = evaluate(expand(self.expression), values_of(matrix))
-        is_percentage = 100 in numbers_in(self.expression) and not applications(
-            self.expression, "%"
-        )
-        return value / 100 if value is not None and is_percentage else value
+        return value / 100 if value is not None and self._is_percentage else value
+
+    @property
+    def _is_percentage(self) -> bool:
+        if found := recognise(expand(self.expression)):
+            return found[1] == 100
+        return self.claims is not None and whole(100) in _factors(self.expression)
 
     def working(self, matrix: Matrix) -> str:
         return to_text(expand(self.expression), values_of(matrix))
+
+
+def _factors(expression: Expression) -> list[Expression]:
+    """What is multiplied together, leaving out any divisor."""
+    if not (isinstance(expression, Apply) and expression.operator in ("*", "/")):
+        return [expression]
+    parts = expression.operands if expression.operator == "*" else expression.operands[:1]
+    return [factor for part in parts for factor in _factors(part)]
+
+
+def claimed_by(label: Side) -> Metric | None:
+    """`Recall (TPR)` and `Sensitivity/Recall` are recall; `Recall(class 0)` is something else."""
+    name, _, remark = label.text.strip("()").replace("/", "(").partition("(")
+    metric = metric_called(name)
+    is_abbreviation = re.fullmatch(r"\w+\([A-Z]{2,3}\)", label.text)
+    is_alias = remark in ("", "%") or is_abbreviation or metric_called(remark) == metric
+    return metric if is_alias else None
 
 
 def read_matrix_formula(
@@ -73,8 +95,8 @@ def read_matrix_formula(
     ]
     if not about:
         return None
-    asked = metrics_named_in(question)
-    formulas = [matrix_formula(each, asked[0] if len(asked) == 1 else None) for each in about]
+    asked = [METRICS[key] for key in metrics_named_in(question)]
+    formulas = [_matrix_formula(each, asked[0] if len(asked) == 1 else None) for each in about]
     return next((each for each in formulas if each.claims in asked), formulas[0])
 
 
@@ -87,10 +109,10 @@ def formulas_in(answer: str, question: str, macros: Macros) -> Answer:
     return eager if is_about_matrix(eager.formulas, question) else found
 
 
-def matrix_formula(statement: Statement, asked: str | None = None) -> MatrixFormula:
+def _matrix_formula(statement: Statement, asked: Metric | None) -> MatrixFormula:
     card = read_card(statement, glossary=matrix_glossary())
     labels, bodies = subject_and_bodies(card.readings[0])
-    claims = [key for label in labels if (key := metric_key(label.text.partition("(")[0]))]
+    claims = [metric for label in labels if (metric := claimed_by(label))]
     body = next((each.expression for each in bodies if runs_on_matrix(each.expression)), None)
     if body is None:
         first = bodies[0].expression

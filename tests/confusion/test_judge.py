@@ -66,7 +66,26 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("42 days", "6 weeks", "unsure"),
         ("5 million", "5000000", "unsure"),
         ("**Paris**", " paris. ", "right"),
-        ("Paris", "Lyon", "wrong"),
+        ("Paris", "Lyon", "unsure"),
+        ("large", "big", "unsure"),
+        ("True", "no", "wrong"),
+        ("It decreases", "rises", "wrong"),
+        ("It decreases", "falls", "unsure"),
+        ("Recall", "precision", "wrong"),
+        ("About 68%", "0.68", "right"),
+        ("About 68%", "70%", "unsure"),
+        (r"$\ce{H2SO4}$", "H2SO4", "right"),
+        ("$A = LU$", "UL", "unsure"),
+        ("$A = LU$", "LU", "right"),
+        ("$Ax = b$", "xA = b", "unsure"),
+        ("$A = LW$", "WL", "right"),
+        (r"$\text{odds} = \frac{p}{1-p}$", "p:(1-p)", "unsure"),
+        (r"$A = \pi r^2$", "A: pi r^2", "right"),
+        (r"$r = \frac{E}{V}a + \frac{D}{V}b$", "(E*a + D*b)/(E+D)", "unsure"),
+        (r"$r = \frac{E}{V}a + \frac{D}{V}b$", "(E*b + D*a)/(E+D)", "wrong"),
+        (r"$m = z^* \frac{\sigma}{\sqrt{n}}$", "z* sigma/sqrt(n)", "right"),
+        ("$df = (r-1)(c-1)$", "(c-1)x(r-1)", "right"),
+        (r"$6.022 \times 10^{23}$", "6.022x10^22", "wrong"),
         ("The $x$ axis", "the x axis", "right"),
         ("Paris", "Pariss", "unsure"),
         ("café", "cafe", "unsure"),
@@ -118,6 +137,13 @@ def test_an_ambiguous_answer_asks_for_brackets():
 def test_order_is_not_ignored_where_the_question_is_about_matrices():
     assert judge_answer("$A = LU$", "U*L", question="Factor the matrix A").outcome == "unsure"
     assert judge_answer("$A = LU$", "LU", question="Factor the matrix A").outcome == "right"
+
+
+def test_many_ambiguous_formulas_are_refused_before_they_are_compared():
+    formulas = [f"{name} = a/bc + d/fg + h/jk" for name in "pqrstuvw"]
+    verdict = judge_answer(" and ".join(f"${each}$" for each in formulas), ", ".join(formulas))
+    assert verdict.outcome == "unsure"
+    assert "too many ways" in verdict.explanation
 
 
 def test_macros_are_expanded():

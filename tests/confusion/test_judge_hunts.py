@@ -8,7 +8,7 @@ import re
 import pytest
 
 from flashcards.confusion.judge import judge_answer
-from flashcards.formulas.drill import read_scalar_formula
+from flashcards.formulas.scalar import read_scalar_formula
 from tests.data import PUBLIC, needs_public_data
 
 NAMES = {

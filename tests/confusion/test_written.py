@@ -13,7 +13,7 @@ SCREENING = Matrix(tp=20, fp=180, fn=10, tn=1820)
 @pytest.mark.parametrize("key", METRICS)
 def test_every_metric_is_recognised_from_its_own_formula(key):
     formula = read_matrix_formula(f"${METRICS[key].tex}$", question=f"What is {METRICS[key].name}?")
-    assert (formula.claims, formula.equals) == (key, key)
+    assert formula.claims == formula.equals == METRICS[key]
     assert formula.value(SCREENING) == pytest.approx(METRICS[key].value(SCREENING))
 
 
@@ -25,13 +25,16 @@ def test_every_metric_is_recognised_from_its_own_formula(key):
         ("Sensitivity = TP / (TP + TN)", "recall", None),
         (r"F1=\frac{2PR}{P+R}", "f1", "f1"),
         ("2PR/(P+R)", None, "f1"),
+        ("2*P*R/(P+R)", None, "f1"),
+        ("F2 = 5*P*R/(4*P+R)", "f2", "f2"),
+        ("$F_{0.5} = 5TP/(5TP + 4FN + FP)$", "f0.5", "f2"),
         ("1 - specificity", None, "fpr"),
         ("TP + FN", None, None),
     ],
 )
 def test_what_a_formula_claims_and_what_it_is(text, claims, equals):
     formula = read_matrix_formula(text)
-    assert (formula.claims, formula.equals) == (claims, equals)
+    assert [each and each.key for each in (formula.claims, formula.equals)] == [claims, equals]
 
 
 def test_the_working_puts_the_numbers_in():
@@ -43,6 +46,12 @@ def test_a_percentage_is_a_share(ending):
     assert read_matrix_formula(rf"$\frac{{TP}}{{TP+FN}}{ending}$").value(SCREENING) == Fraction(
         2, 3
     )
+
+
+def test_100_is_a_plain_number_unless_it_makes_a_percentage():
+    assert read_matrix_formula("recall = TP + FP - 100").value(SCREENING) == 100
+    assert read_matrix_formula("100 - 100*FN/(TP+FN)").value(SCREENING) == Fraction(2, 3)
+    assert read_matrix_formula("recall = 100*TP/(TP+TN)").value(SCREENING) == Fraction(1, 92)
 
 
 def test_dividing_by_zero_gives_no_value():

@@ -42,7 +42,7 @@ def without_emphasis(text: str) -> str:
 def as_answer(text: str) -> str:
     """Text that was offered as a formula, with the dollar signs that an answer would have."""
     is_prose = re.search(r"(?<![\w\\{])[a-zA-Z]{2,} [a-z]{2,}\b", re.sub(r"\{[^{}]*\}", "", text))
-    is_word_or_number = re.fullmatch(r"[^\W\d_]{4,}|[-+\d.,%/ e]+", text.strip())
+    is_word_or_number = re.fullmatch(r"[^\W\d_]{4,}|(?:[^\W\d_]{5,} )?[-+\d.,%/ e]+", text.strip())
     is_keyboard = "\\" not in text and re.search(r"[a-z]{3}|\*\*|\^[-(]|[_^]\w\w|[²³√]", text)
     if "$" in text or any(find_maths(text)) or is_word_or_number:
         return text
@@ -150,7 +150,7 @@ def _holds(previous: str, chunk: str) -> bool:
 def _ends_formula(chunk: str) -> bool:
     small_words = (
         "is are was be as by it its the an of to in on at we or and so if for not use with where "
-        "when which that equals means gives given then because since but always"
+        "when which that equals means gives given then because since but always compute calculate"
     )
     return chunk.lower().strip(",.:") in small_words.split()
 

@@ -25,10 +25,16 @@ _NOT_SCALAR = re.compile(
     r"(?<!confusion )\bmatri(?:x|ces)\b|(?:cross|dot|vector) product|commutator|quaternion|boolean",
     re.IGNORECASE,
 )
+# Nothing but custom tells these products of matrices from one of numbers, such as V = IR.
+_MATRIX_PRODUCT = re.compile(
+    r"=\s*(?:L ?D? ?U|Q ?R|A ?B)\s*(?:[$.,]|\\[)\]]|$)"
+    r"|(?:^|[$(\[])\s*A ?[xv]\s*=\s*(?:b|\\lambda)\b"
+)
+_MOST_COMPARISONS = 128
 
 
 def is_about_scalars(text: str) -> bool:
-    return not _NOT_SCALAR.search(text)
+    return not (_NOT_SCALAR.search(text) or _MATRIX_PRODUCT.search(text))
 
 
 def judge_formulas(
@@ -37,6 +43,8 @@ def judge_formulas(
     claims = [each for each in typed if each.role in ("main", "alternative")]
     if not claims or len(claims) > len(answer.formulas) or len(answer.formulas) > MOST_FORMULAS:
         return unsure("What you typed could not be paired with the card's formulas.")
+    if len(answer.formulas) > 1 and _comparisons(answer, claims, glossary) > _MOST_COMPARISONS:
+        return unsure("The formulas can be read in too many ways. Add brackets.")
     table = []
     for claim in claims:
         row = [_judge(formula, answer, claim, glossary, is_scalar) for formula in answer.formulas]
@@ -51,6 +59,14 @@ def judge_formulas(
         return unsure("The formula matches. What follows it was not compared.")
     return (
         next(each for each in table[0] if each.outcome == "right") if len(table) == 1 else right()
+    )
+
+
+def _comparisons(answer: Answer, claims: Sequence[Statement], glossary: Glossary) -> int:
+    """Each reading of each claim is compared with each reading of each of the card's formulas."""
+    cards = [read_card(formula, answer.definitions, glossary) for formula in answer.formulas]
+    return sum(
+        len(card.readings) * len(read_typed(each, card)) for card in cards for each in claims
     )
 
 

@@ -75,6 +75,7 @@ def _normalised(text: str) -> str:
     text = _SIMPLE_COMMAND.sub(lambda found: LETTER_NAMED.get(found[1], f" {found[1]} "), text)
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿ]+", r"^(\g<0>)", text)
     text = re.sub("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+", r"_{\g<0>}", text)
+    text = re.sub(r"(?<=\d)x(?=10(?:\^|\*\*))", "×", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
     text = re.sub(r"_\(([^()]*)\)", r"_{\1}", text)
     text = re.sub(r"(?<=[a-z]{3})['’]s?(?= [a-zA-Z]{2})", lambda found: found[0][1:], text)

@@ -9,6 +9,7 @@ from flashcards.formulas.meaning.plain import needs_latex, plain_tokens
 from flashcards.formulas.meaning.tokens import (
     Token,
     Tokens,
+    at,
     check_length,
     leaves,
     nest,
@@ -76,17 +77,25 @@ def _statements(tokens: Tokens) -> list[Statement]:
     return statements
 
 
+def _is_label(before: list[Token], colon: Token, after: Tokens) -> bool:
+    """`Area: πr²` and `Recall:TP/(TP+FN)` have labels, but `p:(1-p)` is a ratio."""
+    is_punctuation = at(after, 0).spaced and not colon.spaced
+    divides = any(token.is_symbol("/") for token in leaves(after))
+    is_text = all(token.kind == "name" for token in before) and len(after) > 1
+    return all(token.is_wordlike for token in before) and (is_punctuation or divides or is_text)
+
+
 def _pieces(tokens: Tokens) -> list[tuple[Role, Tokens]]:
     pieces: list[tuple[Role, list[Token]]] = [("main", [])]
-    for token in tokens:
+    for position, token in enumerate(tokens):
         role, current = pieces[-1]
         if token.kind == "break" or token.is_symbol(",", ";", "⇒"):
             opening = re.split(r"[ ,:]", token.text)[0]
             pieces.append(
                 (_ROLE_AFTER.get(opening, role) if any(p for _, p in pieces) else role, [])
             )
-        elif token.is_symbol(":") and all(each.is_wordlike for each in current):
-            current.append(Token("symbol", "="))  # Recall: TP/(TP+FN)
+        elif token.is_symbol(":") and _is_label(current, token, tokens[position + 1 :]):
+            current.append(Token("symbol", "="))
         else:
             current.append(token)
     for _, piece in pieces:

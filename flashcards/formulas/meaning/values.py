@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 
+from flashcards.formulas.meaning.display import to_text
 from flashcards.formulas.meaning.evaluation import evaluate
 from flashcards.formulas.meaning.expressions import (
     EULER,
@@ -123,7 +124,7 @@ def _excuse(
     card: Expression, typed: Expression, limits: Limits, seen: Difference
 ) -> Verdict | None:
     """A reason why two that differ in value may still be meant the same."""
-    for find in (_percentage, _euler, _rounding, _complement, _sums):
+    for find in (_percentage, _euler, _rounding, _complement, _total, _sums):
         if verdict := find(card, typed, limits, seen):
             return verdict
     if may_be_imaginary(card) and not {"i", "j"}.isdisjoint(names_in(typed)):
@@ -200,6 +201,18 @@ def _complement(
     meanings = {q: apply("-", whole(1), Name(p)) for q, p in pairs.items()}
     if meanings and same_values(substitute(card, meanings), substitute(typed, meanings), limits):
         return unsure("It is the same if q is 1 − p.")
+    return None
+
+
+def _total(card: Expression, typed: Expression, limits: Limits, _: Difference) -> Verdict | None:
+    """The V of E/V and D/V may well be E + D, though the card does not say so."""
+    missing = [Name(name) for name in names_in(card) if name not in names_in(typed)]
+    if len(missing) != 1 or all(each.operands[1] != missing[0] for each in applications(card, "/")):
+        return None
+    for total in dict.fromkeys(applications(typed, "+")):
+        is_plain = all(isinstance(p, Name) or p in applications(total, "+") for p in walk(total))
+        if is_plain and same_values(substitute(card, {missing[0].text: total}), typed, limits):
+            return unsure(f"It is the same if {missing[0].text} is {to_text(total)}.")
     return None
 
 

@@ -74,6 +74,7 @@ class Vocabulary:
         for position, token in enumerate(tokens):
             before, after = at(tokens, position - 1), at(tokens, position + 1)
             between = token.spaced and after.spaced and before.ends_operand and after.starts_operand
+            between |= before.kind == after.kind == "group"
             short = re.fullmatch(r"([a-zN])C([a-z])", token.text)
             if between and token.text in ("x", "X", "times") and not self._lookup(token.text):
                 result.append(symbol("*"))
@@ -179,6 +180,8 @@ def _aliases(name: str) -> list[str]:
         if stem.endswith(mark):
             aliases += [word + spelling(name.replace(mark, "")), spelling(tidy(name) + word)]
             aliases.append(spelling(name.replace(mark, "")) + word)
+    if name.endswith("∗"):
+        aliases += [spelled[:-1], f"{spelled[:-1]}star"]
     if "epsilon" in spelled:
         aliases.append(spelled.replace("epsilon", "eps"))
     return aliases

@@ -9,7 +9,15 @@ from flashcards.formulas.meaning.answers import without_emphasis
 from flashcards.formulas.meaning.verdict import Diff, Outcome, Verdict, right, unsure, wrong
 from flashcards.formulas.numbers import PrintedNumber, read_number, rounds_sensibly
 
-_MOST_WORDS_TO_CALL_WRONG = 3
+# Other words that differ may be synonyms, which only the user can tell.
+_OPPOSITES = (
+    ("yes true", "no false"),
+    ("increase increases rises up higher larger", "decrease decreases falls down lower smaller"),
+    ("positive", "negative"),
+    ("left", "right"),
+    ("always", "never"),
+)
+_ROUGHLY = re.compile(r"(?:about|around|approx(?:imately|\.)?|roughly|[~≈])\s*", re.IGNORECASE)
 _NEAR_MISS = 0.75
 _LONGEST_LETTER_DIFF = 120
 _MOST_DIFFED_WORDS = 400
@@ -32,13 +40,13 @@ def _key(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def same_words(answer: str, typed: str) -> bool:
+def _same_words(answer: str, typed: str) -> bool:
     return _key(plain_words(answer)) == _key(plain_words(typed)) != ""
 
 
 def judge_words(answer: str, typed: str) -> Verdict:
     answer, typed = plain_words(answer), plain_words(typed)
-    if same_words(answer, typed):
+    if _same_words(answer, typed):
         return Verdict("right", "The words match.", (("same", answer),))
     outcome, explanation = _difference(answer, typed)
     return Verdict(outcome, explanation, _diff(answer, typed))
@@ -48,18 +56,23 @@ def _difference(answer: str, typed: str) -> tuple[Outcome, str]:
     wanted, given = (re.findall(r"\w+", text.casefold()) for text in (answer, typed))
     if _unaccented(_key(answer)) == _unaccented(_key(typed)):
         return "unsure", "Only the accents differ."
-    if not wanted or max(len(wanted), len(given)) > _MOST_WORDS_TO_CALL_WRONG or len(answer) > 60:
-        return "unsure", "The words differ. Is the meaning the same?"
-    if set(wanted) <= set(given) or set(given) <= set(wanted):
+    if _are_opposites(wanted, given):
+        return "wrong", "That is the opposite."
+    if wanted and given and (set(wanted) <= set(given) or set(given) <= set(wanted)):
         return "unsure", "It matches in part."
-    if SequenceMatcher(None, _key(answer), _key(typed)).ratio() >= _NEAR_MISS:
+    is_short = max(len(answer), len(typed)) <= _LONGEST_LETTER_DIFF
+    if is_short and SequenceMatcher(None, _key(answer), _key(typed)).ratio() >= _NEAR_MISS:
         return "unsure", "It is close, but spelled differently."
-    shortened = any(
-        "".join(w[0] for w in a) == "".join(b) for a, b in ((wanted, given), (given, wanted))
+    return "unsure", "The words differ. Is the meaning the same?"
+
+
+def _are_opposites(*phrases: list[str]) -> bool:
+    first, second = (" ".join(words).removeprefix("it ") for words in phrases)
+    return any(
+        first in one.split() and second in other.split()
+        for pair in _OPPOSITES
+        for one, other in (pair, pair[::-1])
     )
-    if shortened or re.search(r"[\d$\\/+*^=]", answer + typed):
-        return "unsure", "It is written differently. Is the meaning the same?"
-    return "wrong", "The words differ."
 
 
 def _unaccented(text: str) -> str:
@@ -88,6 +101,14 @@ def _diff(answer: str, typed: str) -> Diff:
 
 def judge_number(answer: str, typed: str) -> Verdict | None:
     """The verdict where both are numbers, each with or without a unit."""
+    if roughly := _ROUGHLY.match(answer.strip()):
+        verdict = _judge_quantities(answer.strip()[roughly.end() :], typed)
+        is_off = verdict and verdict.outcome == "wrong"
+        return unsure("The card's number is a rough one. Is yours near it?") if is_off else verdict
+    return _judge_quantities(answer, typed)
+
+
+def _judge_quantities(answer: str, typed: str) -> Verdict | None:
     wanted, given = _quantity(answer), _quantity(typed)
     if not wanted or not given:
         return None

@@ -4,8 +4,6 @@ The fences of a cloze (cards.FOCUS_START and FOCUS_END) pass through, paired on 
 no room.
 """
 
-import re
-
 from rich.cells import chop_cells
 
 from flashcards.cards import FOCUS_END, FOCUS_START
@@ -17,8 +15,6 @@ from flashcards.formulas.typeset.nodes import Atom, Kind
 from flashcards.formulas.typeset.one_line import one_line
 from flashcards.formulas.typeset.reading import read_formula
 from flashcards.text import one_line as source_line
-
-_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
 
 
 def typeset(
@@ -45,20 +41,6 @@ def typeset_inline(tex: str, macros: Macros = NO_MACROS) -> str:
         return one_line(read_formula(parse_latex(tex, macros)))
     except FormulaError:
         return source_line(tex)
-
-
-def why_not_drawn(tex: str, macros: Macros = NO_MACROS) -> str | None:
-    """Why all or part of a formula shows as its source, with the remedy; None if none does."""
-    try:
-        tree = parse_latex(tex, macros)
-        read_formula(tree)
-    except FormulaError as error:
-        return source_line(str(error))
-    sources = (leaf.text or "" for leaf in tree.iter() if "undefined" in leaf.get("class", ""))
-    names = dict.fromkeys(found[0] for source in sources if (found := _COMMAND.match(source)))
-    if not names:
-        return None
-    return source_line(f"Not defined: {', '.join(names)}. Define macros in macros.tex.")
 
 
 def _wrapped(text: str, width: int | None) -> list[str]:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Input
@@ -16,9 +16,9 @@ from flashcards.confusion.examples import Example
 from flashcards.confusion.metrics import Metric
 from flashcards.confusion.trials import Trial, meant_metric, trial, verdict_on
 from flashcards.confusion.written import MatrixFormula
-from flashcards.formulas.drill import ScalarFormula
 from flashcards.formulas.macros import Macros
 from flashcards.formulas.meaning.display import to_tex
+from flashcards.formulas.scalar import ScalarFormula
 from flashcards.formulas.tex import FormulaError
 from flashcards.text import counted
 from flashcards.tui.calculator.card_picker import CardPicker
@@ -35,6 +35,7 @@ from flashcards.tui.calculator.parts import (
     until_revealed,
 )
 from flashcards.tui.calculator.variables import Variables
+from flashcards.tui.keys import key
 
 _NOT_UNDERSTOOD = (
     "That cannot be worked out yet. Use TP, FP, FN and TN, or an equation such as y = a*x + b."
@@ -52,7 +53,9 @@ class FormulaView(View):
         Drawing { margin: 1 0; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "leave_entry", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "leave_entry", "variables", "Go to the formula's variables.", show=False)
+    ]
 
     def __init__(
         self, examples: Sequence[Example], cards: Callable[[], Iterable[Card]], macros: Macros

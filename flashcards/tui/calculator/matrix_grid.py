@@ -4,7 +4,7 @@ from typing import ClassVar, cast
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Grid, Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Input, Label, Static
@@ -12,7 +12,7 @@ from textual.widgets import Input, Label, Static
 from flashcards.confusion.matrix import Matrix, read_count
 from flashcards.confusion.metrics import Metric
 from flashcards.problems import FlashcardsError
-from flashcards.tui.calculator.parts import Field, Note, fault, link, muted
+from flashcards.tui.calculator.parts import Field, Note, fault, link, moving_key, muted
 
 # Column headings, then each row with its heading.
 _ACTUAL_IN_COLUMNS = (
@@ -73,9 +73,9 @@ class MatrixGrid(Vertical):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-2)", show=False, priority=True),
-        Binding("down", "move(2)", show=False, priority=True),
-        Binding("enter", "move(1)", show=False, priority=True),
+        moving_key("up", "move(-2)", "count above", "Go to the count above."),
+        moving_key("down", "move(2)", "count below", "Go to the count below."),
+        moving_key("enter", "move(1)", "next count", "Go to the next count."),
     ]
 
     class Edited(Message):

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
@@ -31,6 +31,7 @@ from flashcards.tui.calculator.parts import (
     strong,
     until_revealed,
 )
+from flashcards.tui.keys import key
 
 _LABEL_WIDTH = 13
 _VALUE_WIDTH = 7
@@ -49,7 +50,9 @@ class MetricsView(View):
     }
     """
     # Enter in the field for β must not reach the study screen, where it would grade the card.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "leave_field", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "leave_field", "metrics", "Go back from β to the metrics.", show=False)
+    ]
 
     def __init__(self) -> None:
         super().__init__(id="metrics")

@@ -1,6 +1,6 @@
 """What the calculator's views have in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -17,6 +17,7 @@ from flashcards.confusion.metrics import Metric
 from flashcards.formulas.macros import Macros
 from flashcards.formulas.typeset import typeset
 from flashcards.text import printable
+from flashcards.tui.keys import key
 
 LONGEST_ENTRY = 2_000
 
@@ -89,6 +90,11 @@ class Drawing(Widget):
         return lines(*self._rows(self.size.width))
 
 
+def moving_key(keys: str, action: str, name: str, explanation: str) -> Binding:
+    """With priority, the focus has moved before the next character of fast typing is routed."""
+    return replace(key(keys, action, name, explanation, show=False), priority=True)
+
+
 class Field(Input):
     """A one-line input. What Enter does is for the widget around it to bind."""
 
@@ -99,10 +105,9 @@ class Field(Input):
         &:focus { background-tint: $foreground 8%; }
     }
     """
-    # With priority, the focus has moved before the next character of fast typing is routed.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "app.focus_next", show=False, priority=True),
-        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+        moving_key("tab", "app.focus_next", "next field", "Go to the next field."),
+        moving_key("shift+tab", "app.focus_previous", "previous field", "Go to the field before."),
     ]
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:

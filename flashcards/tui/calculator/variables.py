@@ -4,16 +4,16 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from flashcards.confusion.drills import scalar_working
 from flashcards.confusion.quantities import read_quantity
-from flashcards.formulas.drill import MOST_VARIABLES, ScalarFormula
+from flashcards.formulas.scalar import MOST_VARIABLES, ScalarFormula
 from flashcards.problems import FlashcardsError
-from flashcards.tui.calculator.parts import Field, fault, lines, muted, strong
+from flashcards.tui.calculator.parts import Field, fault, lines, moving_key, muted, strong
 
 
 class Variables(VerticalGroup):
@@ -25,8 +25,8 @@ class Variables(VerticalGroup):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False, priority=True),
-        Binding("down,enter", "move(1)", show=False, priority=True),
+        moving_key("up", "move(-1)", "previous variable", "Go to the variable above."),
+        moving_key("down,enter", "move(1)", "next variable", "Go to the variable below."),
     ]
 
     def __init__(self) -> None:

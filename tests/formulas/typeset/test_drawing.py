@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from flashcards.cards import FOCUS_END, FOCUS_START
-from flashcards.formulas.typeset import typeset, typeset_inline, why_not_drawn
+from flashcards.formulas.typeset import typeset, typeset_inline
 
 STACKED = {
     r"Recall = \frac{TP}{TP+FN}": """
@@ -97,15 +97,12 @@ def test_a_fraction_wider_than_the_window_takes_the_one_line_form():
 
 
 @pytest.mark.parametrize("tex", [r"\frac{a}{", "(" * 500 + ")" * 500], ids=["broken", "deep"])
-def test_what_cannot_be_drawn_shows_as_source_and_says_why(tex):
+def test_what_cannot_be_drawn_shows_as_source(tex):
     assert typeset(tex) == [tex] == [typeset_inline(tex)]
-    assert why_not_drawn(tex)
 
 
-def test_an_undefined_macro_shows_as_source_in_place_and_is_named():
+def test_an_undefined_macro_shows_as_source_in_place():
     assert typeset_inline(r"\alpha+\mine{a}") == r"α + \mine{a}"
-    assert r"\mine" in why_not_drawn(r"\alpha+\mine{a}")
-    assert why_not_drawn(r"\alpha") is None
 
 
 def test_a_cloze_fence_takes_no_room():

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashcards.formulas.latex import parse_latex
-from flashcards.formulas.typeset import typeset, typeset_inline, why_not_drawn
+from flashcards.formulas.typeset import typeset, typeset_inline
 from flashcards.formulas.typeset.boxes import width_of
 from tests.data import PUBLIC, needs_public_data
 
@@ -130,7 +130,7 @@ def test_no_symbol_is_lost_at_any_width(expression, width):
     tex = expression[0]
     written = letters_and_digits(re.sub(r"\\(begin|end)\{\w+\}|\\[a-z]+", "", tex))
     lines = typeset(tex, width)
-    assert why_not_drawn(tex) is None
+    assert "\\" not in typeset_inline(tex)
     assert max(map(width_of, lines)) <= width
     assert written <= letters_and_digits("".join(lines))
     assert written <= letters_and_digits(typeset_inline(tex).replace("∛", "3"))

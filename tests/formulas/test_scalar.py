@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from flashcards.formulas.drill import read_scalar_formula
+from flashcards.formulas.scalar import read_scalar_formula
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,10 @@ def test_the_reading_spells_out_every_product(answer, reading):
         r"$\sin 2x = 2\sin x\cos x$",
         "$v = u+at$ and $s = vt$",
         "$x = (a$",
+        r"$\text{Dom}(\lambda f) = \text{Dom}f$",
+        r"$V = \text{ker}(A - 3I)$",
+        r"$\alpha x^m = o(x^n)$",
+        "$A = LU$",
     ],
 )
 def test_an_uncertain_reading_is_not_offered(answer):
@@ -53,6 +57,32 @@ def test_the_value_is_exact_and_the_working_shows_the_numbers():
     assert formula.working(values) == "(5 − (-3)) / 6"
     assert formula.value({**values, "σ": Fraction(0)}) is None
     assert formula.value({}) is None
+
+
+def drawn(answer):
+    formula = read_scalar_formula(answer)
+    for rng in map(random.Random, range(40)):
+        values = formula.fresh_values(rng)
+        yield values, formula.value(values)
+
+
+def test_a_correlation_is_less_than_one():
+    assert all(values["r"] < 1 for values, _ in drawn(r"$b = r \frac{s_y}{s_x}$"))
+    assert all(r < 1 for _, r in drawn(r"$r = \frac{s_{xy}}{s_x s_y}$"))
+
+
+def test_probabilities_can_all_be_true_together():
+    for given, union in drawn(r"$P(A \cup B) = P(A) + P(B) - P(A \cap B)$"):
+        assert given["P(A∩B)"] < min(given["P(A)"], given["P(B)"]) < union < 1
+    for given, _ in drawn(r"$P(A|B) = \frac{P(B|A)P(A)}{P(B)}$"):
+        both = given["P(B|A)"] * given["P(A)"]
+        assert both < given["P(B)"] < both + 1 - given["P(A)"]
+    for given, _ in drawn(r"$P(A) = P(A \cap B) + P(A \cap B')$"):
+        assert sum(given.values()) < 1
+
+
+def test_a_margin_of_error_gets_a_real_critical_value():
+    assert all(1.6 < values["z"] < 2.6 for values, _ in drawn(r"$m = z\frac{\sigma}{\sqrt{n}}$"))
 
 
 def test_fresh_values_make_sense():

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from flashcards.formulas.fresh_values import fresh_values
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.formulas.meaning.answers import read_answer
 from flashcards.formulas.meaning.comparison import subject_and_bodies
@@ -24,7 +25,6 @@ from flashcards.formulas.meaning.expressions import (
 )
 from flashcards.formulas.meaning.judging import is_about_scalars
 from flashcards.formulas.meaning.parser import Ambiguity
-from flashcards.formulas.meaning.sampling import counting_names, is_probability
 from flashcards.formulas.meaning.statements import Statement
 from flashcards.formulas.meaning.symbols import TRIGONOMETRY, VECTOR_MARK
 from flashcards.formulas.meaning.values import may_be_imaginary
@@ -33,10 +33,9 @@ from flashcards.formulas.tex import FormulaError
 
 MOST_VARIABLES = 8
 _LONGEST_SUBJECT = 40
-_ATTEMPTS = 200
-_WHOLES = (2, 3, 4, 5, 6, 8, 10, 12, 20)
-_RATES = tuple(Fraction(percent, 100) for percent in (2, 4, 5, 8, 10))
-_TENTHS = tuple(Fraction(tenths, 10) for tenths in range(1, 10))
+# P(A), E[X] and Var(X) are numbers. Any other call is of a function, as is a nested one.
+_STATISTIC = re.compile(r"(?:Pr?|E|Var|Cov)[(\[][^()\[\]⋃⋂]+[)\]]")
+_FUNCTION_OF_LETTERS = re.compile(r"[^()]+\(\w(?:_\w+)?(?:,\w(?:_\w+)?)*\)")
 
 
 @dataclass(frozen=True)
@@ -65,54 +64,7 @@ class ScalarFormula:
         return to_text(self.expression, values)
 
     def fresh_values(self, rng: random.Random) -> dict[str, Fraction]:
-        """Friendly numbers for which the formula has a value, and if possible a sensible one."""
-        # A formula is offered only if the fixed seed finds numbers, so that one is the last resort.
-        for source in (rng, random.Random(0)):
-            for attempt in range(_ATTEMPTS):
-                values = self._drawn(source, varied=attempt > _ATTEMPTS / 4)
-                if self._is_sensible(values, strictly=attempt < _ATTEMPTS / 2):
-                    return values
-        return {}
-
-    def _drawn(self, rng: random.Random, *, varied: bool) -> dict[str, Fraction]:
-        counts = counting_names(self.expression)
-        angles = names_in(*applications(self.expression, *TRIGONOMETRY))
-        values: dict[str, Fraction] = {}
-        for name in self.variables:
-            options: tuple[Fraction | int, ...] = _WHOLES
-            if name in counts or name in ("n", "N"):
-                options = _WHOLES[:-1]
-            elif name in _rates(self.expression):
-                options = _RATES
-            elif self._is_share(name) or name in angles or (varied and rng.random() < 0.4):
-                options = _TENTHS
-            unused = [each for each in options if each not in values.values()]
-            values[name] = Fraction(rng.choice(unused or options))
-        return values
-
-    def _is_share(self, name: str) -> bool:
-        """A probability, or anything that is taken from 1."""
-        taken = [each.operands for each in applications(self.expression, "-")]
-        from_one = any(to_text(left) == "1" and right == Name(name) for left, right in taken)
-        beside_count = "n" in self.variables  # a lone p may be a momentum or a pressure
-        return from_one or (is_probability(name) and (beside_count or "(" in name))
-
-    def _is_sensible(self, values: dict[str, Fraction], *, strictly: bool) -> bool:
-        value = self.value(values)
-        if not value or not strictly:
-            return bool(value)
-        largest = 1 if self.subject.startswith(("P(", "Pr(")) else 10**6
-        parts = [evaluate(each, values) for each in applications(self.expression, "-")]
-        return 0.001 <= abs(float(value)) <= largest and all(part and part > 0 for part in parts)
-
-
-def _rates(expression: Expression) -> set[str]:
-    """The likes of r in (1 + r)^n or e^(rt)."""
-    powers = applications(expression, "^", "exp")
-    grown = [each for each in powers if each.operator == "exp" or names_in(each.operands[-1])] + [
-        each for each in applications(expression, "+") if to_text(each.operands[0]) == "1"
-    ]
-    return {name for name in names_in(*grown) if re.fullmatch(r"[rikλ](_\w+)?", name)}
+        return fresh_values(self.subject, self.expression, rng)
 
 
 def read_scalar_formula(answer: str, macros: Macros = NO_MACROS) -> ScalarFormula | None:
@@ -150,25 +102,46 @@ def _certain_reading(
 
 def _can_be_calculated(formula: ScalarFormula, subject: Expression) -> bool:
     expression, variables = formula.expression, formula.variables
-    is_quantity = len(formula.subject) <= _LONGEST_SUBJECT and not applications(
-        subject, "+", "-", "sum", "!", "binom", *TRIGONOMETRY
-    )
-    # f(x) and dx are not numbers that one could be given; P(A), E[X] and [H+] are.
-    abstract = any(
-        re.match(r"d[^\W\d_f]$|(?!Pr?\(|E[(\[]|Var|Cov).+[(\[]", name) for name in variables
-    )
     return (
-        is_quantity
-        and bool(names_in(subject))
+        _is_quantity(subject, formula.subject)
         and isinstance(expression, Apply)
         and 0 < len(variables) <= MOST_VARIABLES
-        and not abstract
+        and all(map(_can_be_given, variables))
         and set(variables).isdisjoint(names_in(subject))
         and SIGN not in walk(expression)
         and not applications(expression, "sum", "log")
         and not may_be_imaginary(expression)
-        and not any(
-            each.implied and Name("i") in each.operands for each in applications(expression, "*")
-        )
+        and not any(map(_may_be_no_product, applications(expression, "*")))
         and bool(formula.fresh_values(random.Random(0)))
     )
+
+
+def _is_quantity(subject: Expression, written: str) -> bool:
+    """The likes of `z`, `1/f`, `v^2` and `f(x)`, but not of `sin 2x`, `E^ij` or `o(x^n)`."""
+    names = names_in(subject)
+    return (
+        bool(names)
+        and len(written) <= _LONGEST_SUBJECT
+        and not applications(subject, "+", "-", "sum", "!", "binom", "abs", *TRIGONOMETRY)
+        and not any(names_in(power.operands[1]) for power in applications(subject, "^"))
+        and all(
+            not re.search("[(=]", name)
+            or _STATISTIC.fullmatch(name)
+            or _FUNCTION_OF_LETTERS.fullmatch(name)
+            for name in names
+        )
+    )
+
+
+def _can_be_given(name: str) -> bool:
+    """`f(x)` and `dx` are not numbers that one could be given; `P(A)` and `[H+]` are."""
+    return bool(_STATISTIC.fullmatch(name)) or not re.match(r"d[^\W\d_f]$|.+[(\[]", name)
+
+
+def _may_be_no_product(product: Apply) -> bool:
+    """A word with no sign after it may be an operator (`Dom f`), and an i may be imaginary."""
+    first = product.operands[0]
+    if isinstance(first, Apply) and first.operator == "*":
+        first = first.operands[1]
+    is_word = isinstance(first, Name) and re.fullmatch("[A-Za-z][a-z]{2,}", first.text)
+    return product.implied and bool(is_word or Name("i") in product.operands)
