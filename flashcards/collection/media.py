@@ -1,11 +1,14 @@
 """The files behind a card's images and sounds."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from flashcards.cards import Card
 from flashcards.collection.core import Collection
-from flashcards.formats.media import find_media, media_kind, resolve_media
+from flashcards.formats.media import MediaResolver, find_media, is_address, media_kind
+
+_resolver = lru_cache(maxsize=1)(MediaResolver)
 
 
 class Media(NamedTuple):
@@ -20,4 +23,9 @@ class Media(NamedTuple):
 def media_in(collection: Collection, card: Card, markdown: str) -> list[Media]:
     """What one face of a card refers to."""
     note, top = collection.folder / card.path, collection.location.top
-    return [Media(name, resolve_media(name, note, top)) for name in find_media(markdown)]
+    names = find_media(markdown)
+    media = [Media(name, _resolver(top).file(name, note)) for name in names]
+    if any(file is None and not is_address(name) for name, file in media):
+        _resolver.cache_clear()  # the file may have come since the folders were listed
+        media = [Media(name, _resolver(top).file(name, note)) for name in names]
+    return media

@@ -14,6 +14,7 @@ from dateutil import tz
 from flashcards.cards import Card
 from flashcards.collection.core import ALL, Collection, Selection
 from flashcards.collection.opening import open_collection
+from flashcards.collection.review_logs import ReviewLogs
 from flashcards.formats.kinds import DECK_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
 from flashcards.formats.reader import read_deck
 from flashcards.interchange import exporter
@@ -40,7 +41,7 @@ _OUTCOME_WORDS = {
     Outcome.ADDED: "new",
     Outcome.UPDATED: "updated",
     Outcome.UNCHANGED: "already here",
-    Outcome.KEPT: "kept as you edited them",
+    Outcome.KEPT: "kept in your wording",
     Outcome.DELETED: "left out because you deleted or moved them (--restore brings them back)",
 }
 
@@ -153,7 +154,8 @@ def _destination(collection: Collection) -> Destination:
     ]
     manifest = read_manifest(collection.location.top / root)
     within = folder.removeprefix(root)
-    return Destination(collection.store, root, within, cards, collection.reviews, manifest)
+    reviews_of = ReviewLogs(collection.index).of
+    return Destination(collection.store, root, within, cards, reviews_of, manifest)
 
 
 def _delivery(
@@ -163,7 +165,7 @@ def _delivery(
     file.stat()
     if file.is_dir() or _is_note(file, options.table):
         with closing(_open_origin(collection, file, progress)) as source:
-            origin = Origin(source.store, _cards_from_top(source, ALL), source.reviews)
+            origin = Origin(source.store, _cards_from_top(source, ALL), ReviewLogs(source.index).of)
             return nullcontext(notes_delivery(origin, to, progress, restore=restore))
     if ending in _PACKAGE_ENDINGS:
         settings = collection.settings
@@ -232,6 +234,6 @@ def export_file(
     cards = _cards_from_top(collection, selection)
     if not cards:
         raise FlashcardsError("there are no such cards to export. `flashcards cards` lists them.")
-    writer = Exporter(cards, collection.reviews, collection.location.top, progress)
+    writer = Exporter(cards, ReviewLogs(collection.index).of, collection.location.top, progress)
     with _explaining_failure(file):
         return writer.write_review_log(file) if review_log else writer.write(file, collection.now())

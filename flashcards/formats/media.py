@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import unquote
 
 _KIND_BY_ENDING = {
@@ -24,7 +26,7 @@ _REFERENCE = re.compile(
 
 
 def media_kind(name: str) -> str | None:
-    return _KIND_BY_ENDING.get(PurePosixPath(name).suffix.lower())
+    return _KIND_BY_ENDING.get(name[name.rfind(".") :].lower())
 
 
 def find_media(markdown: str) -> list[str]:
@@ -36,25 +38,47 @@ def find_media(markdown: str) -> list[str]:
     return list(dict.fromkeys(name for name in names if media_kind(name)))
 
 
-def resolve_media(name: str, note: Path, top: Path) -> Path | None:
-    """The file that a note means, if it is a media file inside the collection. Never an address."""
-    if "://" in name or "\0" in unquote(name):
+class MediaResolver:
+    """Finds the files that notes mean, and lists the collection's folders once at most."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+
+    def file(self, name: str, note: Path) -> Path | None:
+        """None unless it is a media file inside the collection."""
+        if is_address(name) or "\0" in unquote(name):
+            return None
+        for candidate in self._candidates(name, note):
+            real = os.path.realpath(candidate)
+            if Path(real).is_relative_to(self._top) and media_kind(real) and os.path.isfile(real):  # noqa: PTH113
+                return Path(real)
         return None
-    for candidate in _candidates(name, note, top):
-        real = Path(os.path.realpath(candidate))
-        if real.is_relative_to(top) and media_kind(real.name) and os.path.isfile(real):  # noqa: PTH113
-            return real
-    return None
+
+    def _candidates(self, name: str, note: Path) -> Iterator[Path]:
+        # A leading slash means the top of the collection, and must not name a network share.
+        spellings = {each.replace("\\", "/").lstrip("/"): None for each in (unquote(name), name)}
+        for spelling in spellings:
+            yield note.parent / spelling
+            yield self._top / spelling
+        # Obsidian finds an attachment by its bare name, wherever in the vault it is.
+        for spelling in spellings:
+            if "/" not in spelling:
+                yield from self._by_name.get(_comparable(spelling), ())
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        files: dict[str, list[Path]] = {}
+        for folder, subfolders, names in os.walk(self._top):
+            subfolders[:] = sorted(each for each in subfolders if not each.startswith("."))
+            for name in filter(media_kind, names):
+                files.setdefault(_comparable(name), []).append(Path(folder, name))
+        return files
 
 
-def _candidates(name: str, note: Path, top: Path) -> Iterator[Path]:
-    # A leading slash means the top of the collection, and must not name a network share.
-    spellings = {each.replace("\\", "/").lstrip("/"): None for each in (unquote(name), name)}
-    for spelling in spellings:
-        yield note.parent / spelling
-        yield top / spelling
-    # Obsidian finds an attachment by its bare name, wherever in the vault it is.
-    bare_names = [spelling for spelling in spellings if "/" not in spelling]
-    for folder, subfolders, files in os.walk(top) if bare_names else ():
-        subfolders[:] = sorted(each for each in subfolders if not each.startswith("."))
-        yield from (Path(folder, bare) for bare in bare_names if bare in files)
+def is_address(name: str) -> bool:
+    return "://" in name or name.startswith("data:")
+
+
+def _comparable(name: str) -> str:
+    """Obsidian ignores letter case, and macOS stores accents apart from their letters."""
+    return normalize("NFC", name).casefold()

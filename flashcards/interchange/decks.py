@@ -1,13 +1,13 @@
 """The deck files that an import writes or revises."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from flashcards.cards import Entry
+from flashcards.cards import Card, Entry
 from flashcards.formats.kinds import YAML_ENDINGS
 from flashcards.formats.writer import write_yaml
+from flashcards.interchange.delivery import Destination
 from flashcards.interchange.merge import Decision, Outcome
 from flashcards.interchange.names import Namer, safe_name
 from flashcards.interchange.revision import revise
@@ -19,12 +19,12 @@ class DeckFiles(NamedTuple):
     decisions: list[Decision]  # less any update that could not be made
 
 
-def plan_decks(decisions: Sequence[Decision], top: Path, folder: str) -> DeckFiles:
+def plan_decks(decisions: Sequence[Decision], to: Destination, folder: str) -> DeckFiles:
     """New decks go into `folder`. A deck that was imported before grows where it now is."""
     additions: defaultdict[str, list[Entry]] = defaultdict(list)
     updates: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
     homes = {}
-    for (entry, _), outcome, cards, record in decisions:
+    for (entry, _), outcome, cards, record, _ in decisions:
         if outcome is Outcome.ADDED:
             additions[entry.deck].append(entry)
         elif record and cards[0].path.lower().endswith(YAML_ENDINGS):
@@ -38,13 +38,13 @@ def plan_decks(decisions: Sequence[Decision], top: Path, folder: str) -> DeckFil
     for deck in additions.keys() & homes.keys():
         growth[homes[deck]] += additions[deck]
     contents = {}
-    for path in sorted({*updates, *growth}):
-        file = top / path
+    for path, before in _entries_by_path(to.cards, {*updates, *growth}).items():
+        file = to.path / path
         if not file.is_symlink() and (
-            data := revise(path, file.read_bytes(), updates[path], growth[path])
+            data := revise(path, file.read_bytes(), before, updates[path], growth[path])
         ):
             contents[path] = data
-    namer = Namer(top / folder)
+    namer = Namer(to.path / folder)
     for deck in sorted(additions):
         if homes.get(deck) not in contents:
             name = namer.claim(safe_name(deck.replace("/", " - "), ".yaml"))
@@ -53,7 +53,15 @@ def plan_decks(decisions: Sequence[Decision], top: Path, folder: str) -> DeckFil
     return DeckFiles(contents, homes, [_as_carried_out(d, contents) for d in decisions])
 
 
+def _entries_by_path(cards: Sequence[Card], paths: Set[str]) -> dict[str, list[Entry]]:
+    entries = defaultdict(list)
+    for card in cards:
+        if card.sibling == 0 and card.path in paths:
+            entries[card.path].append(card.entry)
+    return entries
+
+
 def _as_carried_out(decision: Decision, contents: dict[str, bytes]) -> Decision:
     if decision.outcome is Outcome.UPDATED and decision.cards[0].path not in contents:
-        return decision._replace(outcome=Outcome.KEPT, record=None)
+        return decision._replace(outcome=Outcome.KEPT, record=None, overruled=True)
     return decision

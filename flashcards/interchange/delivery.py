@@ -9,8 +9,10 @@ from typing import NamedTuple
 from flashcards.cards import Card, Entry, Review
 from flashcards.interchange.manifest import Manifest, Record
 from flashcards.interchange.merge import Outcome
-from flashcards.interchange.parcel import History, tracked
+from flashcards.interchange.parcel import History, Reset, tracked
+from flashcards.storage import events
 from flashcards.storage.changes import Progress
+from flashcards.storage.identity import digest
 from flashcards.storage.recorder import ImportedCard, import_lines
 from flashcards.storage.staging import staged
 from flashcards.storage.store import Store
@@ -43,6 +45,7 @@ class Delivery:
     files: dict[str, bytes] = field(default_factory=dict)
     media: dict[str, Chunks] = field(default_factory=dict)
     pasts: list[ImportedCard] = field(default_factory=list)
+    resets: list[events.Rescheduled] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     decks: set[str] = field(default_factory=set)
@@ -62,6 +65,8 @@ class Delivery:
         self, to: Destination, card: tuple[Entry, str, int], history: History, here: Card | None
     ) -> None:
         """Bring a history to a card (entry, path and sibling), which may be `here` already."""
+        if here and here.schedule and history.reset:
+            self.resets += _reset_if_latest(here, history.reset, to)
         news = _news(history, here, to) if here else history
         if not news.is_blank:
             entry, path, sibling = card
@@ -71,7 +76,7 @@ class Delivery:
     def commit(self, to: Destination, progress: Progress) -> None:
         files = self.files | to.manifest.addition(self.records)
         pasts = tracked(self.pasts, len(self.pasts), "Writing histories", progress)
-        lines = import_lines(to.store, pasts)
+        lines = import_lines(to.store, pasts) + events.encode_lines(self.resets)
         if not (files or self.media or lines):
             return
         with staged(to.path) as stage:
@@ -82,6 +87,18 @@ class Delivery:
                 with stage.open(name) as file:
                     file.writelines(chunks())
             stage.write_journal(lines)
+
+
+def _reset_if_latest(card: Card, reset: Reset, to: Destination) -> list[events.Rescheduled]:
+    known = to.reviews_of(card)
+    if known and known[-1].at_ms > reset.at.timestamp() * 1000:
+        return []
+    event_id = digest(card.id, f"reset {reset.at}")
+    return [
+        events.Rescheduled(
+            reset.day, None, v=events.FORMAT_VERSION, id=event_id, at=reset.at, card=card.id
+        )
+    ]
 
 
 def _news(history: History, card: Card, to: Destination) -> History:

@@ -9,8 +9,8 @@ from flashcards.interchange.anki.history import DayOf
 from flashcards.interchange.decks import plan_decks
 from flashcards.interchange.delivery import Delivery, Destination
 from flashcards.interchange.media import IncomingMedia
-from flashcards.interchange.merge import Outcome, decide
-from flashcards.interchange.parcel import Item, Parcel
+from flashcards.interchange.merge import Decision, Outcome, decide
+from flashcards.interchange.parcel import Item, Parcel, listing
 from flashcards.interchange.tables.options import TableOptions
 from flashcards.problems import FlashcardsError
 from flashcards.storage.changes import Progress
@@ -54,9 +54,9 @@ def table_delivery(
 
 def parcel_delivery(parcel: Parcel, to: Destination, *, restore: bool) -> Delivery:
     decisions = decide(parcel.items, to.cards, to.manifest, restore=restore)
-    contents, homes, decisions = plan_decks(decisions, to.path, to.folder + FOLDER)
-    delivery = Delivery(parcel.read_as, list(parcel.losses), contents)
-    for item, outcome, cards, record in decisions:
+    contents, homes, decisions = plan_decks(decisions, to, to.folder + FOLDER)
+    delivery = Delivery(parcel.read_as, parcel.losses + _overruled(decisions, to), contents)
+    for item, outcome, cards, record, _ in decisions:
         entry, histories = item
         delivery.count(entry, histories, outcome)
         if record:
@@ -67,6 +67,12 @@ def parcel_delivery(parcel: Parcel, to: Destination, *, restore: bool) -> Delive
         elif cards:
             _add_later_pasts(delivery, to, item, cards, updated=outcome is Outcome.UPDATED)
     return delivery
+
+
+def _overruled(decisions: Sequence[Decision], to: Destination) -> list[str]:
+    cards = [decision.cards[0] for decision in decisions if decision.overruled]
+    places = [f"{card.path.removeprefix(to.folder)}:{card.entry.line}" for card in cards]
+    return listing(places, "card", "worded otherwise in the source, with your wording kept")
 
 
 def _add_later_pasts(

@@ -6,11 +6,12 @@ tools never see a conflict. A line is made of hashes only: like the journal, it 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from flashcards.cards import Entry
+from flashcards.cards import Blank, Entry
 
 FOLDER = ".flashcards/imports"
 _ENDING = ".hashes"
@@ -30,9 +31,14 @@ def digest(content: str | bytes) -> str:
 
 
 def content_digest(entry: Entry) -> str:
-    blanks = [[tuple(blank) for blank in cloze] for cloze in entry.clozes]
-    shape = f"{entry.both_ways} {blanks} {sorted(set(entry.tags))}"
+    shape = _shape(entry.both_ways, entry.clozes, entry.tags)
     return digest(f"{entry.front}\0{entry.back}\0{shape}")
+
+
+@lru_cache(maxsize=256)
+def _shape(both_ways: bool, clozes: tuple[tuple[Blank, ...], ...], tags: tuple[str, ...]) -> str:
+    blanks = [[tuple(blank) for blank in cloze] for cloze in clozes]
+    return f"{both_ways} {blanks} {sorted(set(tags))}"
 
 
 class Manifest:

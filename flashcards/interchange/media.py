@@ -3,21 +3,19 @@
 import html
 import os
 from collections.abc import Callable, Iterable, Iterator, Set
-from functools import cached_property, partial
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
-from flashcards.formats.media import find_media, resolve_media
+from flashcards.formats.media import MediaResolver, find_media, is_address
 from flashcards.interchange.delivery import Chunks, Destination
 from flashcards.interchange.names import folded, numbered, safe_name
-from flashcards.storage.location import is_skipped
-from flashcards.text import counted
+from flashcards.interchange.parcel import listing
 
 _FOLDER = "media"
 _CHUNK_BYTES = 2**20
-_NAMES_LISTED = 5
 
 
 def file_chunks(file: Path) -> Iterator[bytes]:
@@ -37,10 +35,7 @@ def _hash(chunks: Iterable[bytes]) -> bytes:
 
 
 def _about(names: Set[str], what: str) -> list[str]:
-    listed = ", ".join(sorted(names)[:_NAMES_LISTED]) + (
-        ", …" if len(names) > _NAMES_LISTED else ""
-    )
-    return [f"{counted(len(names), 'media file')} {what}: {listed}"] if names else []
+    return listing(sorted(names), "media file", what)
 
 
 class IncomingMedia:
@@ -97,27 +92,14 @@ class MediaFinder:
 
     def __init__(self, top: Path) -> None:
         self._top = top
+        self._resolver = MediaResolver(top)
         self._missing: set[str] = set()
 
     def file(self, note: str, name: str) -> Path | None:
-        if "://" in name or name.startswith("data:"):
-            return None
-        # Given a bare name, `resolve_media` would search the whole collection each time.
-        found = resolve_media(f"./{name}", self._top / note, self._top)
-        if not found and "/" not in name and (elsewhere := self._by_name.get(unquote(name))):
-            found = resolve_media(elsewhere, self._top / note, self._top)
-        if not found:
+        found = self._resolver.file(name, self._top / note)
+        if not (found or is_address(name)):
             self._missing.add(name)
         return found
-
-    @cached_property
-    def _by_name(self) -> dict[str, str]:
-        paths: dict[str, str] = {}
-        for folder, subfolders, names in os.walk(self._top):
-            subfolders[:] = sorted(name for name in subfolders if not is_skipped(name))
-            for name in names:
-                paths.setdefault(name, f"/{Path(folder, name).relative_to(self._top).as_posix()}")
-        return paths
 
     def files_in(self, note: str, markdown: str) -> dict[str, Path]:
         return {name: file for name in find_media(markdown) if (file := self.file(note, name))}

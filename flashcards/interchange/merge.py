@@ -1,5 +1,6 @@
 """What an import does with each entry, given what the collection already holds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -10,6 +11,8 @@ from flashcards.cards import Card, Entry
 from flashcards.interchange.manifest import Manifest, Record, content_digest, digest
 from flashcards.interchange.parcel import Item
 from flashcards.interchange.rows import identify
+
+_SPELLING = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|[*\\\s]")
 
 
 class Outcome(StrEnum):
@@ -25,6 +28,7 @@ class Decision(NamedTuple):
     outcome: Outcome
     cards: Sequence[Card] = ()  # the collection's own, which the item turned out to be
     record: Record | None = None
+    overruled: bool = False  # the source has a new wording, which is not taken
 
 
 def by_entry(cards: Iterable[Card]) -> list[list[Card]]:
@@ -53,9 +57,10 @@ def decide(
     by_id = {card.id: group for group in groups for card in group}
     identified = identify([item.entry for item in items], manifest, present)
     claimed = {record.key for _, record in identified}
+    claimed_labels = {present[key].label for key in claimed & present.keys()}
     by_text = defaultdict(list)
     for group in reversed(groups):
-        if digest(group[0].entry.label) not in claimed:
+        if group[0].entry.label not in claimed_labels:
             by_text[group[0].entry.deck, wording(group[0].entry)].append(group)
 
     # With every card of the source gone, the user is starting over, not pruning.
@@ -93,7 +98,8 @@ def _against_earlier_import(
         return Decision(item, Outcome.UNCHANGED, cards, record)
     if manifest.wrote(record.key, here):
         return Decision(item, Outcome.UPDATED, cards, record)
-    return Decision(item, Outcome.KEPT, cards)
+    overruled = not manifest.wrote(record.key, record.content)
+    return Decision(item, Outcome.KEPT, cards, overruled=overruled)
 
 
 def _against_own_export(item: Item, siblings: Sequence[Card]) -> Decision:
@@ -104,5 +110,17 @@ def _against_own_export(item: Item, siblings: Sequence[Card]) -> Decision:
         by_sides = {card.entry.sides(card.sibling): card for card in siblings}
         others = (by_sides.get(item.entry.sides(n)) for n in range(1, len(item.histories)))
         cards += filter(None, takewhile(bool, others))
-    same = cards[0].entry.sides(cards[0].sibling) == item.entry.sides(0)
-    return Decision(item, Outcome.UNCHANGED if same else Outcome.KEPT, cards)
+    if all(map(_reads_the_same, cards[0].entry.sides(cards[0].sibling), item.entry.sides(0))):
+        return Decision(item, Outcome.UNCHANGED, cards)
+    return Decision(item, Outcome.KEPT, cards, overruled=True)
+
+
+def _reads_the_same(ours: str, theirs: str) -> bool:
+    """Text that has been through Anki comes back with its marks and links spelled another way."""
+    if ours == theirs:
+        return True
+    from flashcards.interchange.anki.to_html import to_html
+    from flashcards.interchange.anki.to_markdown import to_markdown
+
+    returned = to_markdown(to_html(ours, lambda _: "media"), str)
+    return _SPELLING.sub("", returned) == _SPELLING.sub("", theirs)

@@ -1,14 +1,24 @@
 """Cards on their way in or out, whatever the format."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime
 from typing import NamedTuple, TypeVar
 
 from flashcards.cards import Entry, Review, Schedule
 from flashcards.storage.changes import Progress
+from flashcards.text import counted
 
 _PROGRESS_STEP = 1000
+_NAMES_LISTED = 5
 
 T = TypeVar("T")
+
+
+class Reset(NamedTuple):
+    """When a card that had been studied was made new again."""
+
+    at: datetime
+    day: date
 
 
 class History(NamedTuple):
@@ -16,6 +26,7 @@ class History(NamedTuple):
     suspended: bool = False
     reviews: Sequence[Review] = ()
     card_id: str = ""  # where the card is, or once was, one of ours
+    reset: Reset | None = None
 
     @property
     def is_blank(self) -> bool:
@@ -44,6 +55,12 @@ class Parcel(NamedTuple):
     items: list[Item]
     read_as: str  # the format, and any choice made in reading it
     losses: list[str]  # what could not be carried over, a sentence each
+
+
+def listing(names: Sequence[str], noun: str, what: str) -> list[str]:
+    """The loss that says `what` became of these things, if there are any."""
+    listed = ", ".join(names[:_NAMES_LISTED]) + (", …" if len(names) > _NAMES_LISTED else "")
+    return [f"{counted(len(names), noun)} {what}: {listed}"] if names else []
 
 
 def tracked(things: Iterable[T], total: int, stage: str, progress: Progress) -> Iterator[T]:

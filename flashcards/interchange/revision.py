@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -13,19 +14,22 @@ from flashcards.formats.reader import read_deck, unix_line_ends
 from flashcards.formats.yaml.keys import fields_of, meaning_of, pairs_of
 from flashcards.formats.yaml.tree import Branch, PastLimitError, parse
 from flashcards.formats.yaml.writing import item
-from flashcards.interchange.manifest import content_digest
+from flashcards.interchange.merge import wording
 
 _DASH = "- "
 
 
 def revise(
-    path: str, data: bytes, updates: Mapping[int, Entry], additions: Sequence[Entry]
+    path: str,
+    data: bytes,
+    before: Sequence[Entry],
+    updates: Mapping[int, Entry],
+    additions: Sequence[Entry],
 ) -> bytes | None:
     """The file with the cards at some lines replaced, and others added to the end of their deck.
 
-    None if the file has been reshaped so that this would change anything else.
+    `before` are its entries. None if it has been reshaped so that this would change others too.
     """
-    before = read_deck(path, data).entries
     text = unix_line_ends(data.decode("utf-8-sig", "replace"))
     try:
         cards = {card.line: card for card in _block_mappings(parse(text))}
@@ -46,9 +50,9 @@ def revise(
     return revised if _summary(read_deck(path, revised).entries) == _summary(expected) else None
 
 
-def _summary(entries: Sequence[Entry]) -> list[tuple[str, str, str]]:
+def _summary(entries: Sequence[Entry]) -> Counter[object]:
     # Tags apart, since the user may have given some to the whole deck.
-    return sorted((e.deck, e.label, content_digest(e._replace(tags=()))) for e in entries)
+    return Counter((entry.deck, entry.label, wording(entry)) for entry in entries)
 
 
 def _block_mappings(branch: Branch) -> Iterator[Branch]:
@@ -89,6 +93,8 @@ def _own_keys(source: str, card: Branch) -> Iterator[str]:
 
 def _comments(source: str) -> list[str]:
     """Whatever stands between YAML's tokens and begins with a hash sign."""
+    if "#" not in source:
+        return []
     tokens: Iterable[Any] = yaml.scan(source)
     spans = [(token.start_mark.index, token.end_mark.index) for token in tokens]
     gaps = (source[end:start] for (_, end), (start, _) in pairwise(spans))

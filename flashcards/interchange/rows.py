@@ -1,6 +1,6 @@
 """Which card of an earlier import each row of a table is, when rows have no ids of their own."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from operator import attrgetter
@@ -66,20 +66,24 @@ def _identify_deck(
         Record("", content_digest(row), deck_digest, digest(row.front), digest(row.back))
         for row in rows
     ]
-    keys = _match(deck, rows, records, earlier, present)
+    keys = _match(deck, rows, records, earlier, present) if earlier else {}
     taken = {record.key for record in earlier}
-    repeats: Counter[str] = Counter()
+    repeats: dict[str, int] = {}
     identified = []
     for index, (row, record) in enumerate(zip(rows, records, strict=True)):
         key = keys.get(index, "")
         label = present[key].label if key in present else ""
         seed = row.label or record.front + record.back
-        while not label or (not key and digest(label) in taken):
-            label = _label(deck, seed, repeats[seed])
-            repeats[seed] += 1
-        record = record._replace(key=key or digest(label))
-        taken.add(record.key)
-        identified.append(Identified(row._replace(deck=deck, label=label), record))
+        while not label:
+            repeats[seed] = repeat = repeats.get(seed, -1) + 1
+            candidate = _label(deck, seed, repeat)
+            if key:
+                label = candidate
+            elif (new_key := digest(candidate)) not in taken:
+                label, key = candidate, new_key
+        taken.add(key)
+        entry = row._replace(deck=deck, label=label)
+        identified.append(Identified(entry, Record(key, *record[1:])))
     return identified
 
 
@@ -102,7 +106,8 @@ def _match(
                 pairing.claim(index, key)
     same_table = bool(pairing.keys)
     for index, row in enumerate(rows if same_table else ()):
-        pairing.claim(index, digest(_label(deck, row.label)))
+        if row.label:
+            pairing.claim(index, digest(_label(deck, row.label)))
     least = _ALIKE_IN_SAME_TABLE if same_table else _ALIKE_OTHERWISE
     for (index, *rivals), (key, *others) in pairing.agreeing_on("back"):
         # Many questions share "yes". Only a question much like the old one is its correction.

@@ -12,6 +12,7 @@ from flashcards.formats.yaml.keys import Fields, meaning_of, pairs_of
 from flashcards.formats.yaml.tree import Branch, Doubtful, Node
 from flashcards.problems import Problem, Severity
 
+_PLAIN_KEYS = frozenset(("question", "answer", "id"))
 _YES = ("true", "yes", "on", "y", "1")
 _ONE_COLON_CLOZE = re.compile(r"(\{\{c\d+):(?!:)")
 _BLANK = re.compile(r"(\d{1,9})-(\d{1,9})( covered)?(?: hint (.+))?", re.DOTALL)
@@ -135,13 +136,14 @@ class CardReader:
         front, back = self._text(question or ""), self._text(answer or "")
         clozes: tuple[tuple[Blank, ...], ...] = ()
         headings: tuple[str, ...] = ()
-        if len(fields) > 2 or answer is None or "{{c" in front:
+        if "id" in fields:
+            label = self.name(fields["id"]) or label
+        if not _PLAIN_KEYS.issuperset(fields) or "{{c" in front:
             setting = self.setting(fields, setting)
-            if extra := self._text(fields.get("extra", "")):
-                back = f"{back}\n\n{extra}".strip()
+            if "extra" in fields:
+                back = f"{back}\n\n{self._text(fields['extra'])}".strip()
             front, clozes = self._clozes(front, fields, line)
-            headings = self._names(fields.get("headings", ""))
-            label = self.name(fields.get("id", "")) or label
+            headings = self._names(fields["headings"]) if "headings" in fields else ()
         if not (front and (back or clozes)):
             raise _WithheldError(empty_side(self._path, line, has_question=bool(front)))
         deck, tags, both_ways = setting
@@ -162,6 +164,8 @@ class CardReader:
         declared = kind == "cloze" or (
             "cloze" in fields and not {"question", "answer"} & set(fields)
         )
+        if not declared and "{{c" not in front:
+            return front, ()
         cloze = parse_clozes(front)
         if declared and front.count("{{c") > front.count("::"):
             cloze = parse_clozes(_ONE_COLON_CLOZE.sub(r"\1::", front))

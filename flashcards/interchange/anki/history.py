@@ -17,7 +17,7 @@ from flashcards.cards import (
     Schedule,
 )
 from flashcards.interchange.anki.catalogue import Catalogue
-from flashcards.interchange.parcel import History
+from flashcards.interchange.parcel import History, Reset
 
 # The study day that a moment counts toward.
 DayOf = Callable[[datetime], date]
@@ -39,6 +39,11 @@ _GRADES = f"""
            CAST(iif(factor < {_LOWEST_FACTOR}, {STARTING_EASE_HUNDREDTHS}, factor / 10) AS INTEGER)
     FROM revlog WHERE ease IN (1, 2, 3, 4) AND id BETWEEN 0 AND {_LAST_TIMESTAMP * 1000}
     ORDER BY id
+"""
+_LATEST_RESETS = f"""
+    SELECT cid, max(id) FROM revlog
+    WHERE ease = 0 AND type = 4 AND factor = 0 AND id BETWEEN 0 AND {_LAST_TIMESTAMP * 1000}
+    GROUP BY cid
 """
 
 
@@ -83,11 +88,20 @@ class Histories:
         else:
             self._first_day = (created - timedelta(minutes=catalogue.creation_minutes_west)).date()
         self._reviews = self._read_reviews(database, catalogue.scheduler_version)
+        self._resets_at_ms: dict[int, int] = dict(database.execute(_LATEST_RESETS))
 
     def of(self, card: CardRow) -> History:
         reviews = self._reviews.get(card.id, ())
-        schedule = None if card.type == NEW else self._schedule(card, reviews)
-        return History(schedule, card.queue == SUSPENDED_QUEUE, reviews)
+        suspended = card.queue == SUSPENDED_QUEUE
+        if card.type == NEW:
+            return History(None, suspended, reviews, reset=self._reset(card))
+        return History(self._schedule(card, reviews), suspended, reviews)
+
+    def _reset(self, card: CardRow) -> Reset | None:
+        if (at_ms := self._resets_at_ms.get(card.id)) is None:
+            return None
+        day = self._day_of_quarter(at_ms // 1000 // _QUARTER_HOUR_S)
+        return Reset(datetime.fromtimestamp(at_ms / 1000, UTC), day)
 
     def _read_reviews(self, database: Connection, version: int) -> dict[int, list[Review]]:
         reviews = defaultdict(list)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from flashcards.interchange.anki.html_tree import Element, inner_html, parse_html
+
 _TAG = re.compile(r"\{\{+([^{}]*)\}\}+")
 _INVISIBLE = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1\s*>", re.DOTALL | re.IGNORECASE)
 _HTML_TAG = re.compile(r"<[^<>]*>")
@@ -12,7 +14,6 @@ _READING = re.compile(r" ?(?<![^ >\]])([^ >\[\]]+)\[(?!sound:)([^\[\]]+)\]")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _CSS_RULE = re.compile(r"(?<![^{}])([^{}]+)\{([^{}]*)\}")
 _CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
-_SIMPLE_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]*")
 
 
 def _readings(pattern: str) -> Callable[[str], str]:
@@ -99,19 +100,22 @@ def is_filled(field: str) -> bool:
 
 def visible_part(source: str, css: str) -> str:
     """A template less what its styles hide, which on a question is often the answer."""
-    selectors = [
+    selectors = {
         selector.strip()
         for rule in _CSS_RULE.finditer(_CSS_COMMENT.sub("", css))
         if _HIDING.search(rule[2])
         for selector in rule[1].split(",")
-        if _SIMPLE_SELECTOR.fullmatch(selector.strip())
-    ]
+    }
+
+    def is_hidden(element: Element) -> bool:
+        classes = (f".{name}" for name in element.attribute("class").split())
+        return (
+            element.tag == "details"
+            or "hidden" in element.attributes
+            or bool(_HIDING.search(element.attribute("style")))
+            or not selectors.isdisjoint((f"#{element.attribute('id')}", *classes))
+        )
+
     if not (selectors or _HIDING.search(source) or "hidden" in source or "<details" in source):
         return source
-    from bs4 import BeautifulSoup
-
-    page = BeautifulSoup(f"<div>{source}</div>", "html.parser")
-    hidden = page.select(", ".join(["[hidden]", "details", *selectors]))
-    for element in [*hidden, *page.find_all(style=_HIDING)]:
-        element.extract()
-    return str(page)
+    return inner_html(parse_html(source), leave_out=is_hidden)

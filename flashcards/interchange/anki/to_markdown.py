@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
+from flashcards.interchange.anki.rich_text import convert_rich_text
 from flashcards.interchange.literal import literal
 
 # Turns the name of a media file into the link that will find it.
@@ -32,6 +33,7 @@ _PLAIN_EMPHASIS = re.compile(
     r"(?<![\w>*])<(b|strong|i|em|u)>(\w(?:[^<>{}\n]*\w)?|\{\{c\d+::[^<>{}\n]+\}\})</\1>(?![\w<*])"
 )
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--")
+_RICH_TAG = re.compile(r"<(?!(?:br?|div|span|font|center|strong|[iu]|em)\b)[a-z]|space: ?pre\b")
 _BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _DIVISIONS = re.compile(r"(?:\n? ?(?:</?(?:div|center)\b[^<>]*> ?)+)", re.IGNORECASE)
 _EMPTY_LINE = re.compile(r"<div\b[^<>]*> ?<br\b[^<>]*> ?</div>", re.IGNORECASE)
@@ -57,16 +59,21 @@ def to_markdown(field: str, media_link: MediaLink) -> str:
         return f"\ufdd2{len(held) - 1}\ufdd3"
 
     field = _MATHS_OR_MEDIA.sub(hold, field.replace("\ufdd2", ""))
-    # Most fields have line breaks and a bold word at most; an HTML parser costs twenty times more.
+    markdown = _from_simple_html(field, has_markup=bool(held)) or convert_rich_text(
+        field, media_link
+    )
+    return _HELD.sub(lambda mark: held[int(mark[1])], markdown) if held else markdown
+
+
+def _from_simple_html(field: str, *, has_markup: bool) -> str:
+    """Most fields have line breaks and a bold word at most, and need no parser. Others give ""."""
+    if _RICH_TAG.search(field):
+        return ""
     lines, emphases = _PLAIN_EMPHASIS.subn(_emphasis_marked, _break_lines(field))
     if _TAG.search(lines):
-        from flashcards.interchange.anki.rich_text import convert_rich_text
-
-        markdown = convert_rich_text(field, media_link)
-    else:
-        markdown = literal(_tidy(html.unescape(lines)), beside_markup=bool(held or emphases))
-        markdown = markdown.replace(_STAR, "*")
-    return _HELD.sub(lambda mark: held[int(mark[1])], markdown) if held else markdown
+        return ""
+    markdown = literal(_tidy(html.unescape(lines)), beside_markup=has_markup or emphases > 0)
+    return markdown.replace(_STAR, "*")
 
 
 def _emphasis_marked(element: re.Match[str]) -> str:

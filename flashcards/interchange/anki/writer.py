@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from flashcards.cards import Grade, ReviewKind
+import msgspec
+
+from flashcards.cards import Grade, Review, ReviewKind
 from flashcards.interchange.anki import originals, stock
 from flashcards.interchange.anki.history import NEW, REVIEW, SUSPENDED_QUEUE
 from flashcards.interchange.anki.to_html import cloze_html, to_html
@@ -24,6 +26,11 @@ from flashcards.storage.changes import Progress
 _FIRST_DAY = date(2000, 1, 1)
 _CREATED_AT_S = int(datetime.combine(_FIRST_DAY, time(12), UTC).timestamp())
 _CONFIG = json.dumps({"schedVer": 2, "sched2021": True, "creationOffset": 0})
+# The log is keyed by time but written card by card, so all of it must fit in the cache.
+_SCRATCH_SETTINGS = (
+    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072"
+)
+_ROWS_AT_ONCE = 64
 _LEGACY_2 = b"\x08\x02"
 _LEARN_LOG, _REVIEW_LOG, _RELEARN_LOG, _CRAM_LOG = range(4)
 
@@ -40,7 +47,7 @@ def write_package(
     with TemporaryDirectory(prefix="flashcards-") as folder:
         path = Path(folder, "collection")
         with closing(sqlite3.connect(path)) as database:
-            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            database.executescript(_SCRATCH_SETTINGS)
             database.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
             filling = _Filling(database, media, now, card_count)
             for note_path, item in tracked(items, card_count, "Writing cards", progress):
@@ -57,6 +64,25 @@ def write_package(
                 package.write(source, str(member), ZIP_STORED)
 
 
+class _Table:
+    """Inserts many rows with each statement, which takes half the time of one row with each."""
+
+    def __init__(self, database: sqlite3.Connection, name: str, row: str) -> None:
+        self._database, self._name, self._row = database, name, row
+        self._width = row.count("?")
+        self._values: list[object] = []
+
+    def add(self, *values: object) -> None:
+        self._values += values
+        if len(self._values) >= _ROWS_AT_ONCE * self._width:
+            self.flush()
+
+    def flush(self) -> None:
+        if rows := ",".join([self._row] * (len(self._values) // self._width)):
+            self._database.execute(f"INSERT INTO {self._name} VALUES {rows}", self._values)
+            self._values.clear()
+
+
 class _Filling:
     """A collection's database, while its rows are written."""
 
@@ -64,6 +90,11 @@ class _Filling:
         self, database: sqlite3.Connection, media: OutgoingMedia, now: datetime, cards: int
     ) -> None:
         self._database = database
+        self._notes = _Table(database, "notes", "(?, ?, ?, ?, -1, ?, ?, '', 0, 0, ?)")
+        self._cards = _Table(
+            database, "cards", "(?, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, ?)"
+        )
+        self._log = _Table(database, "revlog", "(?, ?, -1, ?, ?, ?, ?, ?, ?)")
         self._media = media
         self._now_s = int(now.timestamp())
         self._ids = count(self._now_s * 1000 - 2 * cards)  # an id is a time, never a future one
@@ -73,7 +104,6 @@ class _Filling:
 
     def add(self, note_path: str, item: Item) -> None:
         entry, histories = item
-
         links = []
 
         def media_name(link: str) -> str:
@@ -92,24 +122,23 @@ class _Filling:
         # A link to media must be written anew wherever the package is imported.
         needs_record = not links and (front, back, context) != (entry.front, entry.back, "")
         note_id, position = next(self._ids), next(self._positions)
-        self._database.execute(
-            "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, 0, 0, ?)",
-            (
-                note_id,
-                originals.GUID_PREFIX + histories[0].card_id,
-                note_type,
-                self._now_s,
-                tags and f"{tags} ",
-                "\x1f".join(field.replace("\x1f", " ") for field in (front, back, context)),
-                "",  # Anki works out the sort field and its checksum as it imports
-                originals.record(entry) if needs_record else "",
-            ),
+        # Anki works out the sort field and its checksum as it imports.
+        self._notes.add(
+            note_id,
+            originals.GUID_PREFIX + histories[0].card_id,
+            note_type,
+            self._now_s,
+            tags and f"{tags} ",
+            "\x1f".join([field.replace("\x1f", " ") for field in (front, back, context)]),
+            originals.record(entry) if needs_record else "",
         )
         deck_id = self._deck_id(entry.deck)
         for ordinal, history in enumerate(histories):
             self._add_card((next(self._ids), note_id, deck_id, ordinal), position, history)
 
     def finish(self) -> None:
+        for table in (self._notes, self._cards, self._log):
+            table.flush()
         self._database.execute(
             "INSERT INTO col VALUES (1, ?, ?, ?, 11, 0, 0, 0, ?, ?, ?, ?, '{}')",
             (
@@ -133,8 +162,7 @@ class _Filling:
         return self._decks[name]
 
     def _add_card(self, ids: tuple[int, int, int, int], position: int, history: History) -> None:
-        log = list(self._log_rows(ids[0], history))
-        self._database.executemany("INSERT INTO revlog VALUES (?, ?, -1, ?, ?, ?, ?, ?, ?)", log)
+        last_ms = self._add_log(ids[0], history.reviews)
         kind, due, interval, factor, lapses = NEW, position, 0, 0, 0
         data: dict[str, float] = {}
         if schedule := history.schedule:
@@ -143,38 +171,28 @@ class _Filling:
             lapses = schedule.lapses
             if schedule.stability_days and schedule.difficulty:
                 data |= {"s": schedule.stability_days, "d": schedule.difficulty}
-        # Check Database expects the time of the last review that moved the schedule.
-        if last_ms := next((row[0] for row in reversed(log) if row[-1] != _CRAM_LOG), 0):
+        if last_ms:  # which Check Database expects
             data["lrt"] = last_ms // 1000
         queue = SUSPENDED_QUEUE if history.suspended else kind
-        self._database.execute(
-            "INSERT INTO cards VALUES (?, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, ?)",
-            (
-                *ids,
-                self._now_s,
-                kind,
-                queue,
-                due,
-                interval,
-                factor,
-                len(log),
-                lapses,
-                json.dumps(data),
-            ),
-        )
+        state = kind, queue, due, interval, factor, len(history.reviews), lapses
+        self._cards.add(*ids, self._now_s, *state, msgspec.json.encode(data).decode())
 
-    def _log_rows(self, card_id: int, history: History) -> Iterator[tuple[int, ...]]:
-        kind, last_days, taken = _LEARN_LOG, 0, self._log_ids
-        for log_id, _, grade, duration_ms, our_kind, days, ease in history.reviews:
+    def _add_log(self, card_id: int, reviews: Sequence[Review]) -> int:
+        """Returns the time of the last review that moved the schedule, or 0."""
+        kind, last_days, last_ms = _LEARN_LOG, 0, 0
+        taken, add = self._log_ids, self._log.add
+        cram, again = ReviewKind.CRAM, Grade.AGAIN
+        for log_id, _, grade, duration_ms, our_kind, days, ease in reviews:
             while log_id in taken:  # the time is the key, and two cards may share a millisecond
                 log_id += 1
             taken.add(log_id)
-            if our_kind is ReviewKind.CRAM:
-                yield log_id, card_id, +grade, days, last_days, 0, duration_ms, _CRAM_LOG
+            if our_kind is cram:
+                add(log_id, card_id, +grade, days, last_days, 0, duration_ms, _CRAM_LOG)
                 continue
-            yield log_id, card_id, +grade, days, last_days, ease * 10, duration_ms, kind
-            if grade is not Grade.AGAIN and days:
+            add(log_id, card_id, +grade, days, last_days, ease * 10, duration_ms, kind)
+            if grade is not again and days:
                 kind = _REVIEW_LOG
             elif kind == _REVIEW_LOG:
                 kind = _RELEARN_LOG
-            last_days = days
+            last_days, last_ms = days, log_id
+        return last_ms

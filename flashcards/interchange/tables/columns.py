@@ -99,6 +99,12 @@ def _could_head(row: Row) -> bool:
 
 def roles_from_header(header: Row) -> list[Role]:
     roles = [_named_role(cell) for cell in header.cells]
+    # Beside a column called "Answer", one called "A" is the first of several choices.
+    spelled_out = {role for role, cell in zip(roles, header.cells, strict=True) if len(cell) > 1}
+    roles = [
+        Role.SKIP if len(cell) == 1 and role in spelled_out else role
+        for role, cell in zip(roles, header.cells, strict=True)
+    ]
     unnamed = [i for i, cell in enumerate(header.cells) if roles[i] == Role.SKIP and _name(cell)]
     languages = [i for i in unnamed if _LANGUAGES.fullmatch(_name(header.cells[i]))]
     missing = [side for side in _SIDES if side not in roles]

@@ -44,7 +44,11 @@ def decode(name: str, data: bytes, encoding: str) -> tuple[str, str]:
 
 
 def split_lines(text: str) -> list[str]:
-    return io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
+    # Quizlet can put a semicolon between cards, and so the whole set on one line.
+    cards = lines[0].strip().removesuffix(";").split(";") if len(lines) == 1 else []
+    has_two_sides = any(all(mark in card for card in cards) for mark in "\t,")
+    return cards if len(cards) > 2 and has_two_sides else lines
 
 
 def read_rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[Row]:

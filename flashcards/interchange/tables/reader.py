@@ -1,22 +1,16 @@
-"""A table's rows as cards."""
+"""A table as a parcel of cards: its directives, its header and what its columns hold."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
-from datetime import date, timedelta
 from pathlib import PurePath
 from typing import NamedTuple
 
-from flashcards.cards import LONGEST_INTERVAL_DAYS, STARTING_EASE_HUNDREDTHS, Entry, Schedule
-from flashcards.formats.cloze import parse_clozes
-from flashcards.interchange.anki.catalogue import deck_path
-from flashcards.interchange.anki.history import repetitions_for
-from flashcards.interchange.anki.to_markdown import MediaLink, to_markdown
-from flashcards.interchange.parcel import History, Item, Parcel
+from flashcards.interchange.anki.to_markdown import MediaLink
+from flashcards.interchange.parcel import Parcel
 from flashcards.interchange.tables import columns, grid
-from flashcards.interchange.tables.cells import unguarded
 from flashcards.interchange.tables.columns import Role
 from flashcards.interchange.tables.grid import Row
+from flashcards.interchange.tables.items import cells_by_role, row_item, with_schedule
 from flashcards.interchange.tables.options import TableOptions
 from flashcards.problems import FlashcardsError
 from flashcards.text import counted, one_line
@@ -32,12 +26,14 @@ _DIRECTED_COLUMNS = {
     "tags column": Role.TAGS,
 }
 _LISTED_ROWS = 10
+_ABOVE_HEADER = "it is above the header. If the table has none, pass --no-header"
 
 
 class _Layout(NamedTuple):
     roles: list[Role]
     header: Row | None
     body: list[Row]
+    above_header: list[Row]  # those that could have been cards
 
 
 def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaLink) -> Parcel:
@@ -49,24 +45,24 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
     delimiter = delimiter or grid.find_delimiter(name, lines, start)
     layout = _layout(name, list(grid.read_rows(lines, delimiter, start)), directives, options)
     is_html = options.html or directives.get("html", "").lower() == "true"
-    defaults = {
-        Role.DECK: directives.get("deck") or PurePath(name).stem,
-        Role.NOTE_TYPE: directives.get("notetype", ""),
+    default_deck = directives.get("deck") or PurePath(name).stem
+    defaults = {Role.DECK: default_deck} | {
+        role: directives[role] for role in (Role.NOTE_TYPE, Role.TAGS) if role in directives
     }
-    items, faults = [], []
+    items = []
+    faults = [f"{name}:{row.line}: left out: {_ABOVE_HEADER}" for row in layout.above_header]
     for row in layout.body:
         try:
-            cells = _cells_by_role(_fitted(row, layout, lines[row.line - 1], delimiter), layout)
-            cells[Role.TAGS].append(directives.get("tags", ""))
-            item = _item(cells, defaults, media_link if is_html else None)
+            fitted = _fitted(row, layout, lines[row.line - 1], delimiter)
+            cells = cells_by_role(layout.roles, fitted, defaults)
+            items.append(row_item(cells, media_link if is_html else None))
         except ValueError as fault:
             faults.append(f"{name}:{row.line}: left out: {fault}")
             continue
         try:
-            items.append(_with_schedule(item, cells))
-        except (ValueError, OverflowError):
-            items.append(item)
-            faults.append(f"{name}:{row.line}: starts as new: write its due date as 2027-03-09")
+            items[-1] = with_schedule(items[-1], cells)
+        except ValueError as fault:
+            faults.append(f"{name}:{row.line}: starts as new: {fault}")
     if len(faults) > _LISTED_ROWS:
         faults[_LISTED_ROWS:] = [f"{counted(len(faults) - _LISTED_ROWS, 'more row')} likewise"]
     return Parcel(items, _describe(encoding, delimiter, layout), _unused_columns(layout) + faults)
@@ -116,7 +112,7 @@ def _layout(
             f"({shown}). Name them in order, as in --columns {example} (also: extra, tags, deck), "
             "and add --header if that row is a header."
         )
-    return _Layout(roles, header, body)
+    return _Layout(roles, header, body, [row for row in rows[: at or 0] if len(row.cells) > 1])
 
 
 def _directed_roles(directives: Mapping[str, str], width: int) -> list[Role]:
@@ -140,62 +136,6 @@ def _fitted(row: Row, layout: _Layout, line: str, delimiter: str) -> list[str]:
             "that holds the delimiter, or name every column with --columns"
         )
     return cells
-
-
-def _cells_by_role(cells: list[str], layout: _Layout) -> defaultdict[Role, list[str]]:
-    by_role = defaultdict(list)
-    for role, cell in zip(layout.roles, cells, strict=False):
-        if cell:
-            by_role[role].append(unguarded(cell))
-    return by_role
-
-
-def _item(
-    cells: defaultdict[Role, list[str]], defaults: Mapping[Role, str], html: MediaLink | None
-) -> Item:
-    def first(role: Role) -> str:
-        return cells[role][0] if cells[role] else defaults.get(role, "")
-
-    def side(texts: list[str]) -> str:
-        return "\n\n".join(to_markdown(text, html) if html else text for text in texts).strip()
-
-    note_type, extra = first(Role.NOTE_TYPE).lower(), cells[Role.EXTRA]
-    both_ways = "reversed" in note_type
-    if "optional reversed" in note_type:  # whose third field only asks for the second card
-        both_ways, extra = bool(extra), []
-    deck = first(Role.DECK)
-    tags = (tag for cell in cells[Role.TAGS] for tag in _split_tags(cell))
-    entry = Entry(
-        side(cells[Role.QUESTION]),
-        side(cells[Role.ANSWER] + extra),
-        deck_path(deck) if "::" in deck else deck,
-        tags=tuple(dict.fromkeys(tags)),
-        both_ways=both_ways,
-        label=first(Role.ID),
-    )
-    if "{{c" in entry.front and (cloze := parse_clozes(entry.front)).clozes:
-        entry = entry._replace(front=cloze.passage, clozes=cloze.clozes, both_ways=False)
-    if not entry.front or not (entry.back or entry.clozes):
-        raise ValueError(f"it has no {'answer' if entry.front else 'question'}")
-    history = History(suspended=first(Role.STATE).lower() == "suspended")
-    others = (history,) * (entry.card_count - 1)
-    return Item(entry, (history._replace(card_id=entry.label), *others))
-
-
-def _split_tags(cell: str) -> list[str]:
-    tags = re.split("[,;]", cell) if re.search("[,;]", cell) else cell.split()
-    return [tag.strip().removeprefix("#").replace("::", "/") for tag in tags if tag.strip("# ")]
-
-
-def _with_schedule(item: Item, cells: defaultdict[Role, list[str]]) -> Item:
-    if not (cells[Role.DUE] and cells[Role.INTERVAL]):
-        return item
-    due = date.fromisoformat(cells[Role.DUE][0][:10].replace("/", "-"))
-    interval, *ease = (float(n.replace(",", ".")) for n in cells[Role.INTERVAL] + cells[Role.EASE])
-    days = max(1, min(round(interval), LONGEST_INTERVAL_DAYS))
-    hundredths = round(ease[0] * 100) if ease and 1 < ease[0] < 100 else STARTING_EASE_HUNDREDTHS
-    schedule = Schedule(due, days, due - timedelta(days), hundredths, repetitions_for(days))
-    return item._replace(histories=tuple(h._replace(schedule=schedule) for h in item.histories))
 
 
 def _describe(encoding: str, delimiter: str, layout: _Layout) -> str:
