@@ -166,7 +166,11 @@ class Change(NamedTuple):
     @property
     def only_adds_or_only_drops(self) -> bool:
         fewer, more = sorted((self.old, self.new), key=lambda sketch: sketch.word_count)
-        return 0 < fewer.word_count < more.word_count and fewer.words <= more.words
+        if not (0 < fewer.word_count < more.word_count and fewer.words <= more.words):
+            return False
+        # A word or two can fall in the right slots by chance; their letters seldom do as well.
+        missing = sum(max(0, count) for count in map(sub, fewer.letters, more.letters))
+        return missing <= min(2, fewer.length // 4)
 
 
 def _letters_changed(old: bytes, new: bytes) -> int:

@@ -131,6 +131,7 @@ STRANGERS = [
         r"Recall of a test? || $Recall = \frac{TP}{TP+FN}$",
         r"Power of a test? || $Recall = \frac{TP}{TP+FN}$",
     ),
+    ("What is a BJT? || Transistor", "green to orange-brown || Transistor"),
     ("Hund || dog", "Mund || mouth"),
     ("Hund || der", "Tisch || der"),
     ("look at || mirar", "look for || buscar"),
