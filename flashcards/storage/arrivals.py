@@ -5,7 +5,10 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
 from flashcards.cards import Card
 from flashcards.places import state_folder
@@ -31,66 +34,98 @@ def register(store: Store) -> None:
                 file.write(f"{json.dumps(name)}\n")
 
 
+class _Check(NamedTuple):
+    """How another collection stood when it was last compared with this one."""
+
+    journal_stamps: list[int]
+    waiting_histories: int = 0  # a checksum of those that have no card there
+    shares_cards: bool = False  # which may yet leave it, with no change to its journal
+
+
 def adopt_arrivals(store: Store, *, cards_changed: bool) -> None:
     """Copy the events of each card that is here, unchanged, and is no longer where it was."""
-    others = _other_collections(store.location)
-    evidence = repr(others)
-    index = store.index
-    if not others or not (cards_changed or index.remembered("arrivals checked") != evidence):
-        return
-    is_final = True
-    for name in others:
-        with suppress(FlashcardsError):  # another collection's trouble is not this one's
-            is_final &= _adopt_from(Path(name), store)
-
-    def remember() -> None:
-        with index.transaction():
-            index.remember("arrivals checked", evidence if is_final else "")
-
-    index.attempt(remember)
+    for name, stamps in _other_collections(store.location).items():
+        stored = store.index.remembered(f"arrivals from {name}")
+        last = _Check(*json.loads(stored)) if stored and not cards_changed else _Check([])
+        if last.shares_cards or last.journal_stamps != stamps:
+            with suppress(FlashcardsError):  # another collection's trouble is not this one's
+                if (check := _compare(Path(name), stamps, last, store)) != last:
+                    store.index.remember_alone(f"arrivals from {name}", json.dumps(check))
 
 
-def _adopt_from(top: Path, store: Store) -> bool:
-    """False if some card is in both places, and so may yet leave the other."""
+def _compare(top: Path, stamps: list[int], last: _Check, store: Store) -> _Check:
     other = Store(Location(top, top, is_shallow=top == home()))
-    is_final, lines_by_root = True, dict[str, bytes]()
     with closing(other.index):
         other.sync()
-        for history_id, file_there, card in _pasts_of_cards_here(other, store):
-            # A nested repository or a link puts one file in two collections.
-            file_here = os.path.realpath(store.location.top / card.path)
-            if file_there and os.path.realpath(top / file_there) != file_here:
-                is_final &= card.reviews > 0
-            elif missing := _missing_lines(other, store, history_id, card):
-                root = store.survey.root_of(card.path)
-                lines_by_root[root] = lines_by_root.get(root, b"") + missing
-    if lines_by_root:
-        store.append(lines_by_root)
-    return is_final
+        waiting = other.index.column(
+            "SELECT id FROM histories WHERE is_exact = 0 AND +card IS NULL"
+        )
+        check = _Check(stamps, crc32(listed(waiting).encode()), last.shares_cards)
+        return last if check == last else check._replace(shares_cards=_adopt_from(other, store))
 
 
-def _pasts_of_cards_here(other: Store, store: Store) -> Iterator[tuple[str, str | None, Card]]:
-    """Each history there whose card reads exactly as one here, and the file that holds it there."""
-    pasts = other.index.read(
+def _adopt_from(other: Store, store: Store) -> bool:
+    """Says whether some card that is unstudied here is still there too."""
+    shares_cards, lines_by_root = False, defaultdict[str, bytearray](bytearray)
+    real_path = cache(lambda side, name: os.path.realpath(side.location.top / name))
+    for history_id, file_there, twins in _pasts_of_cards_here(other, store):
+        # A nested repository or a link puts one file in two collections.
+        if file_there and all(
+            real_path(other, file_there) != real_path(store, twin.path) for twin in twins
+        ):
+            shares_cards |= not all(twin.reviews for twin in twins)
+        elif card := _reading_the_same(other, history_id, store, twins):
+            lines_by_root[store.survey.root_of(card.path)] += _missing_lines(
+                other, store, history_id, card
+            )
+    if missing := {root: bytes(lines) for root, lines in lines_by_root.items() if lines}:
+        store.append(missing)
+    return shares_cards
+
+
+class _Twin(NamedTuple):
+    row: int
+    path: str
+    reviews: int
+
+
+def _pasts_of_cards_here(
+    other: Store, store: Store
+) -> Iterator[tuple[str, str | None, list[_Twin]]]:
+    """Each history there with the sides of some cards here, and the file that holds it there."""
+    # The smaller side names the questions, so that a small note pays little for a large vault.
+    sizes = [
+        side.index.value(f"SELECT count(*) FROM {table}")
+        for side, table in ((store, "cards"), (other, "histories"))
+    ]
+    smaller, table = (store, "cards") if sizes[0] < sizes[1] else (other, "histories")
+    questions = listed(smaller.index.column(f"SELECT question_hash FROM {table}"))
+    here = defaultdict(list)
+    for question, answer, *twin in store.index.read(
+        f"""SELECT question_hash, answer_hash, row, path, reviews
+        FROM cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}
+        WHERE question_hash {AMONG}""",
+        questions,
+    ):
+        here[question, answer].append(_Twin(*twin))
+    for question, answer, history_id, file_there in other.index.read(
         f"""SELECT question_hash, answer_hash, histories.id, path
         FROM histories LEFT JOIN files ON files.id = card >> {POSITION_BITS}
-        WHERE changed_at IS NOT NULL"""
-    )
-    here = defaultdict(list)
-    for question, answer, row in store.index.read(
-        f"SELECT question_hash, answer_hash, row FROM cards WHERE question_hash {AMONG}",
-        listed({past[0] for past in pasts}),
+        WHERE changed_at IS NOT NULL AND question_hash {AMONG}""",
+        listed({question for question, _ in here}),
     ):
-        here[question, answer].append(row)
-    for question, answer, history_id, file_there in pasts:
-        if rows := here.get((question, answer)):
-            from flashcards.storage.matching import remembered
+        if twins := here.get((question, answer)):
+            yield history_id, file_there, twins[:_MOST_COPIES]
 
-            [past] = remembered(other.index, [history_id])
-            for _, card in load_cards(store.index, rows[:_MOST_COPIES]):
-                if card_reading(card) == past.latest.reading:
-                    yield history_id, file_there, card
-                    break
+
+def _reading_the_same(
+    other: Store, history_id: str, store: Store, twins: list[_Twin]
+) -> Card | None:
+    from flashcards.storage.matching import remembered
+
+    [past] = remembered(other.index, [history_id])
+    cards = (card for _, card in load_cards(store.index, [twin.row for twin in twins]))
+    return next((card for card in cards if card_reading(card) == past.latest.reading), None)
 
 
 def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> bytes:

@@ -19,6 +19,7 @@ _Result = TypeVar("_Result")
 # Another version may read the same notes differently, so each builds its own index.
 _VERSION = zlib.crc32(f"{__version__}{TABLES}{CARD_INDEXES}".encode()) >> 1
 _PATIENCE_SECONDS = 120
+_READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 150_000  # filled only as far as a load needs
 _IN_MEMORY = ":memory:"
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
@@ -67,6 +68,15 @@ class Index:
     def remember(self, name: str, value: object) -> None:
         self.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
+    def remember_alone(self, name: str, value: object) -> None:
+        """The same, in a transaction of its own."""
+
+        def save() -> None:
+            with self.transaction():
+                self.remember(name, value)
+
+        self.attempt(save)
+
     def drop_card_indexes(self) -> None:
         for name in CARD_INDEXES:
             self.write(f"DROP INDEX IF EXISTS {name}")
@@ -78,9 +88,12 @@ class Index:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and the lock that lets several processes share a collection."""
-        with self._database as database:
+        database = self._database
+        database.execute(f"PRAGMA cache_size = -{_WRITING_CACHE_KB}")
+        with database:
             _execute_patiently(database, "BEGIN IMMEDIATE")
             yield
+        database.execute(f"PRAGMA cache_size = -{_READING_CACHE_KB}")
 
     def attempt(self, work: Callable[[], _Result]) -> _Result:
         """Do the work. If the index turns out to be damaged, rebuild it and do the work again."""

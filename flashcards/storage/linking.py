@@ -12,6 +12,7 @@ from flashcards.storage.index import AMONG, Index, listed
 from flashcards.storage.schema import POSITION_BITS, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
 from flashcards.storage.survey import Survey
 
+_MANY_KEYS = 20_000
 _HAS_HISTORY = "EXISTS (SELECT 1 FROM histories WHERE card = row)"
 # Of two on one card, one that only put it aside must not hide the other's schedule.
 _LATEST_HISTORY = """FROM histories WHERE card = row
@@ -112,12 +113,14 @@ def _name_cards_without_history(index: Index, changes: Changes) -> None:
     keys.update(index.column(f"SELECT key FROM cards WHERE row {AMONG}", listed(changes.rows)))
     renamed = f"SELECT key FROM cards WHERE id {AMONG} AND id <> key"
     keys.update(index.column(renamed, listed(changes.histories)))
+    # When most cards are concerned, reading them all is quicker than looking each one up.
+    among, names = (f"key {AMONG}", [listed(keys)]) if len(keys) < _MANY_KEYS else ("1", [])
     contested = index.column(
-        f"""SELECT key FROM cards WHERE key {AMONG} GROUP BY key
+        f"""SELECT key FROM cards WHERE {among} GROUP BY key
         HAVING count(*) > 1
             OR (key IN (SELECT id FROM histories) AND NOT {_HAS_HISTORY})
             OR (key IN (SELECT key FROM cards WHERE id <> key) AND NOT {_HAS_HISTORY})""",
-        listed(keys),
+        *names,
     )
     copies = index.read(
         f"""SELECT key, path, row, {_HAS_HISTORY}
@@ -125,13 +128,13 @@ def _name_cards_without_history(index: Index, changes: Changes) -> None:
         WHERE key {AMONG} ORDER BY key, sort_key, row""",
         listed(contested),
     )
-    names, last_key = [], None
+    ids, last_key = [], None
     for (key, path), in_file in groupby(copies, lambda copy: copy[:2]):
         for number, (_, _, row, has_history) in enumerate(in_file):
             if not has_history:
                 name = key if key != last_key else digest(key, path, str(number))
                 while index.value("SELECT 1 FROM histories WHERE id = ?", name):
                     name = digest(name, path, str(number))
-                names.append((name, row))
+                ids.append((name, row))
             last_key = key
-    index.write_many("UPDATE cards SET id = ? WHERE row = ?", names)
+    index.write_many("UPDATE cards SET id = ? WHERE row = ?", ids)

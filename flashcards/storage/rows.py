@@ -31,9 +31,16 @@ def schedule_columns(schedule: Schedule | None) -> Row:
     if schedule is None:
         return _NO_SCHEDULE
     due, interval_days, reviewed_on, ease, repetitions, lapses, stability, difficulty = schedule
+    due_on, reviewed = due.toordinal(), reviewed_on.toordinal()
     return (
-        *(due.toordinal(), interval_days, reviewed_on.toordinal(), ease, repetitions, lapses),
-        *(stability or 0, difficulty or 0),
+        due_on,
+        interval_days,
+        reviewed,
+        ease,
+        repetitions,
+        lapses,
+        stability or 0,
+        difficulty or 0,
     )
 
 
@@ -52,11 +59,12 @@ def searched_names(names: tuple[str, ...]) -> str:
     return "".join(f"\n{folded(name).replace('::', '/')}/" for name in names)
 
 
-def entry_columns(entry: Entry) -> Row:
-    clozes = entry.clozes and [[(*blank,) for blank in each] for each in entry.clozes]
-    details = (entry.line, entry.headings, entry.tags, entry.both_ways, clozes, entry.label)
-    searched = f"{folded(entry.front)}\n{folded(entry.back)}"
-    return searched, searched_names(entry.tags), entry.front, entry.back, marshal.dumps(details)
+def entry_columns(row: int, entry: Entry) -> Row:
+    front, back, _, line, headings, tags, both_ways, clozes, _, label, _ = entry
+    blanks = clozes and [[(*blank,) for blank in each] for each in clozes]
+    details = marshal.dumps((line, headings, tags, both_ways, blanks, label))
+    # A character that nobody types keeps a phrase from matching across the two sides.
+    return row, folded(f"{front}\x1f{back}"), searched_names(tags), front, back, details
 
 
 def _entry(front: str, back: str, deck_names: str, details: bytes) -> Entry:

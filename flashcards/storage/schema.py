@@ -28,7 +28,7 @@ CREATE TABLE files (
 );
 CREATE TABLE problems (file INTEGER, path, line, severity, kind, message, remedy, finding);
 CREATE INDEX problems_by_file ON problems (file);
-CREATE TABLE decks (id INTEGER PRIMARY KEY, names TEXT UNIQUE, searched TEXT);
+CREATE TABLE decks (id INTEGER PRIMARY KEY, names TEXT, searched TEXT);
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY,  -- the row of its first card
     searched TEXT, tags TEXT, front TEXT, back TEXT, details BLOB

@@ -1,8 +1,8 @@
 """A collection's notes and journal, and the index that is kept equal to them."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from flashcards.formats.vault import SETTINGS_FILE, Vault, read_vault
@@ -89,28 +89,28 @@ class Store:
             return False
         changes = Changes()
         with self.index.transaction():
-            if notes_too:
-                self._load_notes(changes)
-            if journal_too:
-                from flashcards.storage.journal_loader import JournalLoader
+            with self._loading_notes(changes) if notes_too else nullcontext():
+                if journal_too:
+                    from flashcards.storage.journal_loader import JournalLoader
 
-                JournalLoader(self.index, changes, self.progress).load(self.survey.journals())
+                    JournalLoader(self.index, changes, self.progress).load(self.survey.journals())
             self._relink(changes)
         return changes.cards_changed
 
-    def _load_notes(self, changes: Changes) -> None:
+    @contextmanager
+    def _loading_notes(self, changes: Changes) -> Iterator[None]:
+        """Other processes may be reading the notes while the block runs. Then they are loaded."""
         from flashcards.storage.note_loader import NoteLoader
+        from flashcards.storage.note_rows import reading
 
         # Asked again under the lock, since another process may have just done the work.
         stale, gone = self._stale_notes()
-        loader = NoteLoader(self.index, self.location.top, changes)
-        for name in gone:
-            loader.remove(name)
-        changes.files.update(gone)
-        for done, name in enumerate(stale):
-            self.progress("Reading notes", done, len(stale))
-            loader.load(name, self.survey.notes[name], self.vault_of(name))
-        loader.finish()
+        loader = NoteLoader(self.index, changes, self.progress)
+        loader.remove(gone)
+        notes = loader.enrol(stale, str(self.location.top), self.vault_of)
+        with reading(notes) as contents:
+            yield
+            loader.load(notes, contents, self.survey.notes)
         self.index.remember("vaults", repr(self._vaults))
         if self._roots_have_changed():  # and with them the hashes of paths
             changes.keys.update(self.index.column("SELECT key FROM histories"))

@@ -9,14 +9,7 @@ from flashcards.formulas.meaning.answers import without_emphasis
 from flashcards.formulas.meaning.verdict import Diff, Outcome, Verdict, right, unsure, wrong
 from flashcards.formulas.numbers import PrintedNumber, read_number, rounds_sensibly
 
-# Other words that differ may be synonyms, which only the user can tell.
-_OPPOSITES = (
-    ("yes true", "no false"),
-    ("increase increases rises up higher larger", "decrease decreases falls down lower smaller"),
-    ("positive", "negative"),
-    ("left", "right"),
-    ("always", "never"),
-)
+_MOST_WORDS_TO_CALL_WRONG = 3  # a longer answer can be put in other words
 _ROUGHLY = re.compile(r"(?:about|around|approx(?:imately|\.)?|roughly|[~≈])\s*", re.IGNORECASE)
 _NEAR_MISS = 0.75
 _LONGEST_LETTER_DIFF = 120
@@ -56,23 +49,21 @@ def _difference(answer: str, typed: str) -> tuple[Outcome, str]:
     wanted, given = (re.findall(r"\w+", text.casefold()) for text in (answer, typed))
     if _unaccented(_key(answer)) == _unaccented(_key(typed)):
         return "unsure", "Only the accents differ."
-    if _are_opposites(wanted, given):
-        return "wrong", "That is the opposite."
     if wanted and given and (set(wanted) <= set(given) or set(given) <= set(wanted)):
         return "unsure", "It matches in part."
     is_short = max(len(answer), len(typed)) <= _LONGEST_LETTER_DIFF
     if is_short and SequenceMatcher(None, _key(answer), _key(typed)).ratio() >= _NEAR_MISS:
         return "unsure", "It is close, but spelled differently."
+    is_a_term = is_short and wanted and max(len(wanted), len(given)) <= _MOST_WORDS_TO_CALL_WRONG
+    has_notation = re.search(r"[\d$\\/+*^=]", answer + typed)
+    if is_a_term and not has_notation and not _is_abbreviation(wanted, given):
+        return "wrong", "The card has other words."
     return "unsure", "The words differ. Is the meaning the same?"
 
 
-def _are_opposites(*phrases: list[str]) -> bool:
-    first, second = (" ".join(words).removeprefix("it ") for words in phrases)
-    return any(
-        first in one.split() and second in other.split()
-        for pair in _OPPOSITES
-        for one, other in (pair, pair[::-1])
-    )
+def _is_abbreviation(*phrases: list[str]) -> bool:
+    shorter, longer = sorted(phrases, key=len)
+    return "".join(word[0] for word in longer) == "".join(shorter)
 
 
 def _unaccented(text: str) -> str:
