@@ -7,7 +7,6 @@ from flashcards.formats.spans import LINK
 
 _BARS = re.compile(r"\|{2,}")
 _BRACKET = re.compile(r"[(\[{]|([)\]}])")
-_OPENING_BRACKET = re.compile(r"[(\[{]")
 _NOT_WORDS = f"{LINK} \t|!-*>"
 
 
@@ -21,7 +20,7 @@ class Split(NamedTuple):
 def split_at_bars(mask: str) -> Split | None:
     """The first `||` or `|||` outside brackets, preferring one with spaces around it."""
     start = mask.find(" || ")
-    if start > 0 and mask.count("|") == 2 and not _OPENING_BRACKET.search(mask, 0, start):
+    if start > 0 and mask.count("|") == 2 and not _has_bracket(mask[:start]):
         return Split(start + 1, start + 3, False, bool(mask.strip(_NOT_WORDS)))
     runs = [run.span() for run in _BARS.finditer(mask) if len(run[0]) <= 3]
     free = _outside_brackets(mask, runs)
@@ -45,13 +44,17 @@ def split_at(mask: str, one_way: str, both_ways: str) -> Split | None:
         start = mask.find(separator) if separator else -1
         if start < 0:
             continue
-        if _OPENING_BRACKET.search(mask, 0, start):
+        if _has_bracket(mask[:start]):
             runs = [run.span() for run in re.finditer(re.escape(separator), mask)]
             if not (free := _outside_brackets(mask, runs)):
                 continue
             start = free[0][0]
         return Split(start, start + len(separator), separator != one_way)
     return None
+
+
+def _has_bracket(mask: str) -> bool:
+    return "(" in mask or "[" in mask or "{" in mask
 
 
 def _is_spaced(mask: str, start: int, end: int) -> bool:

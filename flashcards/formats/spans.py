@@ -2,6 +2,9 @@
 
 A mask is the text with each such stretch overwritten by the character for its kind. It has the
 text's length, so whatever is found in the mask can be cut from the text.
+
+This errs toward showing a separator, so that a stray `$` never hides a card. What is drawn as
+maths within a card is the finer judgement of `formulas.spans`.
 """
 
 import re
@@ -36,6 +39,8 @@ _INLINE = re.compile(
     | \[[^\[\]\n]*+\]\((?:[^()\n]|\([^()\n]*+\))*+\)
     | ://(?:(?!::|==(?!\w)|\}\})[^\s<>()\[\]`$\ufde1])*+
     | <!--(?!SR:|tags:|deck:)
+    | <(?P<element>pre|code|script|style|kbd)(?:[ ][^<>\n]*+)?>
+    | \\begin\{(?P<environment>(?:align|equation|gather|multline|eqnarray)\*?)\}
     | %%
     | \{\{(?P<cloze>c\d[\d,]*+::)
     """,
@@ -143,21 +148,50 @@ def _inline(text: str) -> Iterator[Span]:
     next_closing: dict[str, int] = {}
     while found := _INLINE.search(text, position):
         start, position = found.span()
-        opening = found[0]
-        if closing := _CLOSINGS.get(opening):
+        if closing := _closing_of(found):
             close = next_closing.get(closing, 0)
             if 0 <= close < position:
                 close = next_closing[closing] = text.find(closing, position)
-            end = (_maths_end if opening == "$$" else _comment_end)(text, start, close)
+            end, kind = _enclosed(found, close)
             if end:
                 position = end
-                yield start, end, MATHS if opening == "$$" else COMMENT
+                yield start, end, kind
         elif found["cloze"]:
             yield found.start("cloze"), position, CLOZE
         elif found["anki"]:
             yield start, position, MATHS
         elif position - start > 2:
-            yield start, position, _KINDS[opening[0]]
+            yield start, position, _KINDS[found[0][0]]
+
+
+def _closing_of(opening: re.Match[str]) -> str | None:
+    """What ends a span that may run over several lines."""
+    if opening["element"]:
+        return f"</{opening['element']}>"
+    if opening["environment"]:
+        return rf"\end{{{opening['environment']}}}"
+    return _CLOSINGS.get(opening[0])
+
+
+def _enclosed(opening: re.Match[str], close: int) -> tuple[int | None, str]:
+    """The span's end, unless the closing at `close` is not its own, and its kind."""
+    text, start = opening.string, opening.start()
+    if opening["element"] or opening["environment"]:
+        return _named_end(opening, close), CODE if opening["element"] else MATHS
+    if opening[0] == "$$":
+        return _maths_end(text, start, close), MATHS
+    return _comment_end(text, start, close), COMMENT
+
+
+def _named_end(opening: re.Match[str], close: int) -> int | None:
+    """A card about `<pre>` or `\\begin{align}` must not reach to the closing in another card."""
+    text, (start, inside) = opening.string, opening.span()
+    if close < 0 or text.find(opening[0].partition(" ")[0].rstrip(">"), inside, close) >= 0:
+        return None
+    is_block = _opens_line(text, start) and text[inside] not in " :|"
+    if is_block or text.find("\n", inside, close) < 0:
+        return text.index(">" if opening["element"] else "}", close) + 1
+    return None
 
 
 def _comment_end(text: str, start: int, close: int) -> int | None:

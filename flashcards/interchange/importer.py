@@ -72,7 +72,7 @@ def parcel_delivery(parcel: Parcel, to: Destination, *, restore: bool) -> Delive
 def _overruled(decisions: Sequence[Decision], to: Destination) -> list[str]:
     cards = [decision.cards[0] for decision in decisions if decision.overruled]
     places = [f"{card.path.removeprefix(to.folder)}:{card.entry.line}" for card in cards]
-    return listing(places, "card", "worded otherwise in the source, with your wording kept")
+    return listing(places, "place", "where the source has a new wording, and yours is kept")
 
 
 def _add_later_pasts(

@@ -12,7 +12,7 @@ from flashcards.interchange.manifest import Manifest, Record, content_digest, di
 from flashcards.interchange.parcel import Item
 from flashcards.interchange.rows import identify
 
-_SPELLING = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|[*\\\s]")
+_SPELLING = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|\\[()]|[$*_\\\s]")
 
 
 class Outcome(StrEnum):

@@ -283,3 +283,24 @@ def test_a_conflict_withholds_the_card_that_it_cuts_through():
 def test_conflict_markers_in_code_are_text():
     markers = "```\n<<<<<<< a\n=======\n>>>>>>> b\n```"
     assert cards(f"q\n||\n{markers}") == [("q", markers)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<pre>\nmake || exit\n\nx || y\n</pre>",
+        '<script type="module">\nlet x = a || b;\n</script>',
+        "Use <code>a || b</code> for or.",
+        "\\begin{align}\na || b\n\\end{align}",
+    ],
+)
+def test_no_separator_counts_in_html_code_or_a_maths_environment(text):
+    assert cards(text) == []
+
+
+def test_a_card_about_a_tag_does_not_hide_the_cards_below_it():
+    assert len(cards("<pre> || opens it\nq || a\nWhat closes it? || </pre>")) == 3
+
+
+def test_a_label_that_is_nearly_q_is_pointed_out():
+    assert problems(f"{DECK}**Q:** Why?\n**A:** Because.") == [(3, "passed-over")]

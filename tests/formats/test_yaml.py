@@ -27,6 +27,7 @@ def problems(text):
         ("deck:\n  name: d\n  cards:\n  - x || y", "d"),
         ("deck:\n  name: d\ncards:\n- x || y", "d"),
         ("decks:\n- name: d\n  cards:\n  - x || y", "d"),
+        ("topics:\n- name: d\n  questions:\n  - {q: x, a: y}", "d"),
         ("decks:\n  d:\n  - x || y", "d"),
         ("d:\n- q: x\n  a: y", "d"),
         ("notes:\n- q: x\n  a: y", "dir/file"),
@@ -190,3 +191,7 @@ ALIAS_CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n i
 @pytest.mark.parametrize("text", [BOMB, ALIAS_CHAIN, "[" * 10_000], ids=["bomb", "chain", "deep"])
 def test_yaml_past_the_limits_is_refused(text):
     assert [kind for _, kind in problems(text)] == ["yaml-limit"]
+
+
+def test_text_under_a_key_that_no_card_shows_is_pointed_out_once():
+    assert problems("- q: x\n  a: y\n  Hint: h\n  page: 3\n" * 2) == [(3, "unshown-key")]

@@ -162,6 +162,22 @@ def test_later_reviews_arrive_and_an_older_import_overrides_none(anki, collectio
     assert list(collection.cards()) == graded
 
 
+def test_a_reset_in_anki_carries_over_until_a_later_review_here(anki, collection, file):
+    (card,) = add_note(anki, "Basic", "q", "a").cards()
+    answer(anki, card, 4)
+    anki.db.execute("UPDATE revlog SET id = id - 60000")
+    import_file(collection, package(anki, file))
+    anki.sched.schedule_cards_as_new([card.id])
+
+    import_file(collection, package(anki, file))
+    (ours,) = collection.cards()
+    assert (ours.state, ours.reviews) == ("new", 1)
+
+    grade_card(collection, ours.id, Grade.GOOD)
+    import_file(collection, file)
+    assert [card.state for card in collection.cards()] == ["review"]
+
+
 def test_importing_on_two_machines_and_merging_duplicates_nothing(anki, collection_of, file):
     answer(anki, add_note(anki, "Basic", "secret", "words").cards()[0], 4)
     one, other = collection_of(name="one"), collection_of(name="other")

@@ -116,6 +116,20 @@ def test_reviews_made_in_anki_come_home_to_the_same_cards(studied, anki, tmp_pat
     assert ours.schedule.interval_days == theirs.ivl
 
 
+def test_an_edit_made_in_anki_is_reported_with_its_place(studied, anki, tmp_path):
+    export_file(studied, tmp_path / "out.apkg")
+    take_in(anki, tmp_path / "out.apkg")
+    for note in map(anki.get_note, anki.find_notes("")):
+        note.fields[1] = note.fields[1].replace("-5", "+5")
+        anki.update_note(note)
+
+    report = import_file(studied, package(anki, tmp_path / "back.apkg"))
+
+    assert report.losses == [
+        "1 place where the source has a new wording, and yours is kept: note.md:6"
+    ]
+
+
 def test_media_goes_into_the_package_under_names_of_its_own(collection_of, anki, tmp_path):
     notes = {"a/n.md": "q || ![](x.png) ![[say it.mp3]]", "b/n.md": "r || ![](x.png) ![](no.png)"}
     collection = collection_of(notes | {"a/x.png": "A", "b/x.png": "B", "c/say it.mp3": "C"})

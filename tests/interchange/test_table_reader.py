@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -37,6 +38,7 @@ def test_a_bar_or_a_colon_in_a_cell_is_no_delimiter():
         "gato;cat\r\nperro;dog\r\n",
         "gato\tcat\rperro\tdog\r",
         "gato | cat\nperro | dog\n",
+        "Question,A,B,Answer\ngato,x,y,cat\nperro,x,y,dog\n",
         "gato - cat\nperro - dog\n",
         '"gato", "cat"\n"perro", "dog"\n',
         "sep=;\ngato;cat\nperro;dog\n",
@@ -71,6 +73,7 @@ def test_excels_encodings_are_read(encoding):
         ("red, green;colours\n", [("red, green", "colours")]),
         ("P(A|B),A given B\n", [("P(A|B)", "A given B")]),
         ("gato,cat\nperro,dog\nave,bird, fowl\n", [*PETS, ("ave", "bird, fowl")]),
+        ("gato,cat;perro,dog;ave,bird;", [*PETS, ("ave", "bird")]),
         ("word,palabra\nq,a\n", [("word", "palabra"), ("q", "a")]),
     ],
 )
@@ -102,6 +105,37 @@ def test_a_row_that_is_no_card_is_reported_with_its_line():
         "Columns left out: source. To keep one, call it extra in --columns.",
         "pets.csv:3: left out: it has no answer",
     ]
+
+
+def test_a_row_above_what_looks_like_a_header_is_reported():
+    (loss,) = read("cat,gato\nfront,back\ndog,perro\n").losses
+    assert loss.startswith("pets.csv:1: left out")
+    assert "--no-header" in loss
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("2027-03-09", "2027/3/25 04:00"),
+        ("09/03/2027", "25/03/2027"),
+        ("3/9/27", "3/25/27"),
+        ("9.3.2027", "25.3.2027"),
+        ("9-Mar-27", "March 25, 2027"),
+        ("46455", "46471"),
+    ],
+)
+def test_due_dates_are_read_as_a_spreadsheet_respells_them(dates):
+    rows = "".join(f"q{day}\ta\t{day}\t5\t230%\n" for day in dates)
+    items = read(f"question\tanswer\tdue\tinterval\tease\n{rows}").items
+    schedules = [item.histories[0].schedule for item in items]
+    assert [each.due for each in schedules] == [date(2027, 3, 9), date(2027, 3, 25)]
+    assert {each.ease_hundredths for each in schedules} == {230}
+
+
+def test_a_date_that_could_be_either_way_round_is_not_guessed():
+    parcel = read("question,answer,due,interval\nq,a,3/9/2027,5\n")
+    assert parcel.items[0].histories[0].schedule is None
+    assert "day or its month first" in parcel.losses[0]
 
 
 def test_ankis_text_export_keeps_its_ids_decks_tags_and_kinds_of_card():

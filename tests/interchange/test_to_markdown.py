@@ -54,6 +54,7 @@ def convert(field):
         ("<h2>Title</h2><p>a</p> <p> b </p><![if x]>c", "## Title\n\na\n\nb\n\nc"),
         ("if x<sub>1</sub>:<br>&nbsp; y&nbsp; z", "if x₁:\n\xa0 y z"),
         ('<div style="white-space: pre;"><div>if x:</div><div>  y</div>', "```\nif x:\n  y\n```"),
+        ('<p onclick="if (a<b) c()">d <e</p>', r"d \<e"),
         ("<blockquote>a<br><br>b</blockquote>", "> a\n>\n> b"),
         ("<code>a`b &lt;T&gt;</code> <s>no</s>", "`` a`b <T> `` ~~no~~"),
         ("<code>if x:<br>&nbsp; y</code>", "```\nif x:\n  y\n```"),

@@ -55,3 +55,10 @@ async def test_a_path_dropped_on_the_terminal_replaces_the_folder_on_offer(pilot
     pilot.app.screen.query_one(Input).value += f"'{home / 'Downloads' / 'term 1' / '[b]pets.csv'}' "
     await pilot.pause()
     assert "Ready to import" in await shown_after(pilot, "enter")
+
+
+async def test_the_delimiter_and_the_header_can_be_overruled(pilot, home):
+    (home / "Downloads" / "wide.csv").write_text("front/back\ngato/cat\n")
+    assert "--delimiter" in await shown_after(pilot, "w", "enter")
+    assert "1 card in" in await shown_after(pilot, "d", "/", "enter")
+    assert "2 cards in" in await shown_after(pilot, "h")

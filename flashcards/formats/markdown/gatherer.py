@@ -80,12 +80,11 @@ class Gatherer:
             return
         if schedules is None:
             schedules = last.schedules[: 2 if both_ways else 1]
-        self.entries.append(
-            Entry(
-                front, back, deck, number, self.headings, tags, both_ways, clozes, schedules,
-                "", other_decks,
-            )
+        fields = (
+            front, back, deck, number, self.headings, tags, both_ways, clozes, schedules,
+            "", other_decks,
         )  # fmt: skip
+        self.entries.append(tuple.__new__(Entry, fields))  # half the cost of Entry(...)
 
     def add_cloze(self, lines: Sequence[Line], cloze: Cloze, remark: str = "") -> None:
         written = lines[-1].schedules

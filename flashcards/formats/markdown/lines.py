@@ -14,6 +14,8 @@ RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,})$")
 DECK_COMMENT = "<!--deck:"
 
 _REMARK = re.compile(r"<!--(SR|tags):([^<>]*)-->")
+_SCHEDULE_ALONE = re.compile(r"<!--SR:[^<>]*+>(?<=-->)")
+_SCHEDULE_BODY = slice(len("<!--SR:"), -len("-->"))
 _SCHEDULE_CALLOUT = "[!sr|card-metadata]"
 _MAY_END_REMARK = f"{COMMENT}>]-+"
 _BLOCK_ID = re.compile(r"(?!(?:-?\d{1,3}|[A-Za-z])$)[A-Za-z0-9-]+")  # "x ^2" is a power
@@ -55,8 +57,10 @@ def split_lines(text: str, mask: str, first_number: int) -> tuple[list[Line], li
             continue
         remarks: Sequence[tuple[str, str]] = ()
         if "<!--" in line_mask:
-            if latest and (alone := _REMARK.fullmatch(line_mask)):  # by far the commonest case
-                if not _attach(latest, alone[1], line_text[alone.start(2) : -3]):
+            # A schedule on a line of its own is by far the commonest case.
+            if latest and not latest.schedules and _SCHEDULE_ALONE.fullmatch(line_mask):
+                latest.schedules, readable = read_comment(line_text[_SCHEDULE_BODY])
+                if not readable:
                     garbled.append(number)
                 continue
             line_text, line_mask, remarks = _without_remarks(line_text, line_mask)

@@ -59,7 +59,8 @@ def read_card(lines: Sequence[Line], start: int, gatherer: Gatherer, depth: int 
     schedule = read_logseq({match[1]: match[2] or "" for match in found if match})
     schedules = (schedule,) if schedule else lines[end - 1].schedules[:1]
 
-    question = own[0].text[opener_length(own[0].text) :] if own[0].text else ""
+    opening = f"{own[0].text} "  # so that a bare bullet is still a bullet
+    question = opening[opener_length(opening) :].rstrip()
     question = f"{question}\n{block_text(_content(own[1:]))}"
     question = gatherer.without_deck_tags(question.strip())
     below = _content([_untagged(line) for line in lines[children:end]])

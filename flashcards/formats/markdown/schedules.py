@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from flashcards.cards import LONGEST_INTERVAL_DAYS, STARTING_EASE_HUNDREDTHS, Schedule
 
@@ -16,10 +16,9 @@ _PLACEHOLDER = date(2000, 1, 1).toordinal()  # the plugin's due date for a sibli
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _UNREADABLE = (ValueError, OverflowError, LookupError)
 
-_day = lru_cache(maxsize=8192)(date.fromordinal)
+_day = cache(date.fromordinal)
 
 
-@lru_cache(maxsize=4096)  # cards that were studied together share a schedule
 def read_comment(body: str) -> tuple[tuple[Schedule | None, ...], bool]:
     """The siblings' schedules in `<!--SR:body-->`, and whether all of them could be read."""
     schedules: list[Schedule | None] = []
@@ -52,7 +51,8 @@ def _sm2(segment: str) -> Schedule | None:
         return None
     interval = _interval(fields[1])
     reviewed = _day(due - interval if due - interval > _EARLIEST else _EARLIEST)
-    return Schedule(_day(due), interval, reviewed, _ease(fields[2]), _ESTABLISHED_REPETITIONS)
+    known = _day(due), interval, reviewed, _ease(fields[2]), _ESTABLISHED_REPETITIONS, 0, None, None
+    return tuple.__new__(Schedule, known)  # half the cost of Schedule(...)
 
 
 def _fsrs(segment: str) -> Schedule | None:

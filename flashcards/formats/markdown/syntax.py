@@ -10,6 +10,7 @@ from flashcards.formats.separators import Split, split_at, split_at_bars
 from flashcards.formats.vault import Vault
 
 _FIELD = re.compile(r"[*_]*+\w[\w/-]*+(?: [\w/-]++){0,2}[*_]*+::(?: |$)")
+_LABEL_LOOKALIKE = re.compile(r"(?:[-*] )?[*_]{0,2}(?:q|question)[*_]{0,2}:(?!:)", re.IGNORECASE)
 _PLACES = {
     spans.CODE: "code",
     spans.CODE_BLOCK: "a code block",
@@ -73,6 +74,8 @@ class Syntax:
             return 0, "its || is inside brackets or beside other bars", "Write: question || answer"
         if line.mask.startswith("A:"):
             return 0, "this A: follows no Q:", "Put the question above it, after Q:."
+        if _LABEL_LOOKALIKE.match(line.mask):
+            return 0, "its label is not a plain Q:", "Open the sides with Q: and A:, unformatted."
         split = split_at(line.mask, one_line, self.vault.one_line_both_ways)
         if split and not _is_field(line.mask, split.start):
             return 0, f"{one_line} is no separator in a note with || cards", "For a card, use ||."

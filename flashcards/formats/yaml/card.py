@@ -13,6 +13,17 @@ from flashcards.formats.yaml.tree import Branch, Doubtful, Node
 from flashcards.problems import Problem, Severity
 
 _PLAIN_KEYS = frozenset(("question", "answer", "id"))
+_UNSHOWN_KEYS = (
+    "hint",
+    "explanation",
+    "example",
+    "examples",
+    "note",
+    "notes",
+    "options",
+    "choices",
+    "image",
+)
 _YES = ("true", "yes", "on", "y", "1")
 _ONE_COLON_CLOZE = re.compile(r"(\{\{c\d+):(?!:)")
 _BLANK = re.compile(r"(\d{1,9})-(\d{1,9})( covered)?(?: hint (.+))?", re.DOTALL)
@@ -53,6 +64,7 @@ class CardReader:
         self._path = path
         self._source = source
         self._lines_by_label: dict[tuple[str, str], int] = {}
+        self._unnoted_keys = set(_UNSHOWN_KEYS)
         self.entries: list[Entry] = []
         self.problems: list[Problem] = []
 
@@ -68,6 +80,7 @@ class CardReader:
                 isinstance(node, Branch) and node.is_mapping and len(fields) * 2 != len(node.items)
             ):
                 self.check_keys(node, "error")
+                self._note_unshown_keys(node)
             self.entries.append(self._entry(fields, line, setting, label))
         except _WithheldError as withheld:
             self.problems.append(withheld.problem)
@@ -118,6 +131,18 @@ class CardReader:
                     raise _WithheldError(problem)
                 self.problems.append(problem)
             seen.add(name)
+
+    def _note_unshown_keys(self, card: Branch) -> None:
+        """Once a file for each key, where it holds something that was written to be read."""
+        for key, value, line in pairs_of(card):
+            name = key.lower() if isinstance(key, str) else ""
+            if value and name in self._unnoted_keys:
+                self._unnoted_keys.remove(name)
+                message = f'cards do not show the key "{key}"'
+                remedy = 'Move its text into the question, or call it "extra" to see it afterwards.'
+                self.problems.append(
+                    Problem(self._path, line, "note", "unshown-key", message, remedy)
+                )
 
     def _one_line_fields(self, text: str, line: int) -> Fields:
         text = self._text(text)

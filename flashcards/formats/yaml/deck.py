@@ -88,6 +88,18 @@ def _is_keyed_card(fields: Fields) -> bool:
     return isinstance(passage, str) and ("{{c1:" in passage or "blanks" in fields)
 
 
+def _is_section(item: Branch, fields: Fields) -> bool:
+    """Whether a list's item is like `- name: Algebra`, with its cards under `questions`."""
+    return (
+        "title" in fields
+        and not _has_side(fields)
+        and any(
+            isinstance(key, str) and key.lower() in _PLAIN_CONTAINERS and isinstance(value, Branch)
+            for key, value, _ in pairs_of(item)
+        )
+    )
+
+
 def _fields(node: Node) -> Fields:
     return fields_of(node) if isinstance(node, Branch) and node.is_mapping else {}
 
@@ -119,8 +131,10 @@ class _Walk:
             elif isinstance(node, Branch) and not node.is_mapping and len(node.items) == 2:
                 pair = dict(zip(("question", "answer"), node.items, strict=True))
                 yield _Item(_NO_KEYS, pair if announced else {}, line, setting, announced)
-            elif isinstance(node, Branch) and self._is_named(node, fields, announced):
-                yield from self._named(node, fields, setting, announced)
+            elif isinstance(node, Branch) and (
+                _is_section(node, fields) or self._is_named(node, fields, announced)
+            ):
+                yield from self._named(node, fields, setting, announced and not fields)
             elif node != "":
                 yield _Item(node, fields, line, setting, announced)
 

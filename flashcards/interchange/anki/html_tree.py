@@ -1,14 +1,18 @@
 """A scrap of HTML as a tree of elements, less its comments, scripts and styles."""
 
 import html
+import re
 from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 from typing import NamedTuple
 
 # Past this, tags are passed over and their words kept, which bounds both time and recursion.
-_DEEPEST_NESTING = 60
+_DEEPEST_NESTING = 50
 _VOID = frozenset(("br", "hr", "img", "source", "input", "link", "meta", "col", "wbr", "embed"))
 _UNSEEN = ("script", "style", "title")
+# Older Pythons' parser raises on Word's "<![if …]>", and takes quadratic time over unfinished tags.
+_REMARK = re.compile(r"<!--.*?(?:-->|\Z)|<[!?][^<>]*>", re.DOTALL)
+_UNFINISHED_TAG = re.compile(r'<(?!(?:[^<>"]++|"[^"]*+"|")*+>)')
 # The elements that a tag ends, though their own end tags are left out.
 _ENDED_BY = {
     "p": ("p",),
@@ -33,8 +37,7 @@ class Element(NamedTuple):
 
 def parse_html(source: str) -> Element:
     builder = _Builder()
-    # Word leaves "<![if …]>" in what is pasted from it, and older Pythons raise on the like.
-    builder.feed(source.replace("<![", "<!-["))
+    builder.feed(_UNFINISHED_TAG.sub("&lt;", _REMARK.sub("", source)))
     builder.close()
     return builder.root
 

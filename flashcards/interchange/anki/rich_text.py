@@ -116,6 +116,8 @@ def _mark_of(element: Element) -> str:
     if element.tag != "span":
         return _MARK_OF.get(element.tag, "")
     style = element.attribute("style")
+    if "line-through" in style:
+        return "~~"
     return "**" if _BOLD.search(style) else "*" if _ITALIC.search(style) else ""
 
 

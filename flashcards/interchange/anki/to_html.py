@@ -21,7 +21,11 @@ MediaName = Callable[[str], str]
 _MARKUP = re.compile(r"[\\*_`<>&$~\[|\n\ufdd4]|^[#+-]|^\d+[.)]")
 # What waits out the conversion stands behind noncharacters, which no text holds.
 _HELD = re.compile("\ufdd2(\\d+)\ufdd3")
-_CLOZE_MARK = re.compile("\ufdd4(\\d+)\ufdd5")
+# Markdown takes a noncharacter for a letter, beside which an underscore makes no emphasis.
+_PUNCTUATION = "\u2e3b"
+_CLOZE_MARK = re.compile(f"{_PUNCTUATION}?\ufdd4(\\d+)\ufdd5{_PUNCTUATION}?")
+_BEFORE_A_MARK = f"{_PUNCTUATION}\ufdd4"
+_LONE_MARKER = re.compile(r"[-+*>]+|#+|\d+[.)]")  # as in "1945.", which is no empty list
 _WRITTEN_MARK = re.compile(r"\{\{c[\d,]+::|(?:::(?P<hint>[^}]*))?\}\}")
 _MASKING = str.maketrans("{}:", "\ufdd6\ufdd7\ufdd8")
 _UNMASKING = str.maketrans("\ufdd6\ufdd7\ufdd8", "{}:")
@@ -45,6 +49,8 @@ _ONE_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*)</p>", re.DOTALL)
 def to_html(markdown: str, media_name: MediaName) -> str:
     if not _MARKUP.search(markdown):
         return markdown
+    if _LONE_MARKER.fullmatch(markdown):
+        return html.escape(markdown)
     held: list[str] = []
     pieces: list[str] = []
     position = 0
@@ -68,7 +74,11 @@ def cloze_html(entry: Entry, media_name: MediaName) -> str:
     def hold(mark: re.Match[str]) -> str:
         hint = _inert(html.escape((mark["hint"] or "").translate(_UNMASKING), quote=False))
         marks.append(f"::{hint}}}}}" if hint else mark[0])
-        return f"\ufdd4{len(marks) - 1}\ufdd5"
+        neighbours = (
+            mark.string[mark.start() - 1 : mark.start()] + mark.string[mark.end() : mark.end() + 1]
+        )
+        padding = _PUNCTUATION if "_" in neighbours else ""
+        return f"{padding}\ufdd4{len(marks) - 1}\ufdd5{padding}"
 
     # With the passage's own braces and colons masked, those that remain are the marks.
     masked = entry._replace(
@@ -84,7 +94,8 @@ def cloze_html(entry: Entry, media_name: MediaName) -> str:
 
 def _inert(page: str) -> str:
     """Text that Anki will not take for the end of a cloze, or the start of a hint."""
-    return re.sub("\\}(?=[}\ufdd4]|$)", "&#125;", re.sub(":(?=[:\ufdd4])", "&#58;", page))
+    page = re.sub(f":(?=[:{_BEFORE_A_MARK}])", "&#58;", page)
+    return re.sub(f"}}(?=[}}{_BEFORE_A_MARK}]|$)", "&#125;", page)
 
 
 def _as_commonmark(found: re.Match[str]) -> str:

@@ -33,7 +33,9 @@ _PLAIN_EMPHASIS = re.compile(
     r"(?<![\w>*])<(b|strong|i|em|u)>(\w(?:[^<>{}\n]*\w)?|\{\{c\d+::[^<>{}\n]+\}\})</\1>(?![\w<*])"
 )
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--")
-_RICH_TAG = re.compile(r"<(?!(?:br?|div|span|font|center|strong|[iu]|em)\b)[a-z]|space: ?pre\b")
+_RICH_TAG = re.compile(
+    r"<(?!(?:br?|div|span|font|center|strong|[iu]|em)\b)[a-z]|space: ?pre\b|line-through"
+)
 _BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _DIVISIONS = re.compile(r"(?:\n? ?(?:</?(?:div|center)\b[^<>]*> ?)+)", re.IGNORECASE)
 _EMPTY_LINE = re.compile(r"<div\b[^<>]*> ?<br\b[^<>]*> ?</div>", re.IGNORECASE)

@@ -18,6 +18,7 @@ from flashcards.cards import Grade, Review, ReviewKind
 from flashcards.interchange.anki import originals, stock
 from flashcards.interchange.anki.history import NEW, REVIEW, SUSPENDED_QUEUE
 from flashcards.interchange.anki.to_html import cloze_html, to_html
+from flashcards.interchange.anki.to_markdown import to_markdown
 from flashcards.interchange.media import OutgoingMedia
 from flashcards.interchange.parcel import History, Item, tracked
 from flashcards.storage.changes import Progress
@@ -120,7 +121,11 @@ class _Filling:
         context = to_html(originals.HEADING_SEPARATOR.join(entry.headings), media_name)
         tags = "".join(f" {'_'.join(tag.split()).replace('/', '::')}" for tag in entry.tags)
         # A link to media must be written anew wherever the package is imported.
-        needs_record = not links and (front, back, context) != (entry.front, entry.back, "")
+        needs_record = not links and (
+            (front, back, context) != (entry.front, entry.back, "")
+            or to_markdown(front, str) != front
+            or to_markdown(back, str) != back
+        )
         note_id, position = next(self._ids), next(self._positions)
         # Anki works out the sort field and its checksum as it imports.
         self._notes.add(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import lru_cache
 
 from flashcards.cards import LONGEST_INTERVAL_DAYS, STARTING_EASE_HUNDREDTHS, Entry, Schedule
@@ -13,11 +13,13 @@ from flashcards.interchange.anki.to_markdown import MediaLink, to_markdown
 from flashcards.interchange.parcel import History, Item
 from flashcards.interchange.tables.cells import unguarded
 from flashcards.interchange.tables.columns import Role
+from flashcards.interchange.tables.dates import DateColumn
 
 Cells = dict[str, str]  # by role; none is empty
 
 _BETWEEN_CELLS = "\0"  # of one role; a table's text holds none
 _JOINED_ROLES = (Role.ANSWER, Role.EXTRA, Role.TAGS)
+_NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?(?:%|d|days?)?")
 _LARGEST_EASE = 10  # a larger number is a percentage, as Anki shows it
 
 
@@ -76,26 +78,22 @@ def _tags(cells: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, written)))
 
 
-def with_schedule(item: Item, cells: Cells) -> Item:
+def with_schedule(item: Item, cells: Cells, dates: DateColumn) -> Item:
     """Raises ValueError, with the remedy, if the row has a due date that cannot be used."""
     if Role.DUE not in cells:
         return item
-    try:
-        days = max(1, min(round(_number(cells[Role.INTERVAL])), LONGEST_INTERVAL_DAYS))
-        ease = _number(cells.get(Role.EASE, "0"))
-        hundredths = round(ease if ease > _LARGEST_EASE else ease * 100)
-    except (KeyError, ValueError, OverflowError):
-        raise ValueError("give its interval in days, and any ease, as numbers") from None
-    try:
-        due = date.fromisoformat(cells[Role.DUE][:10].replace("/", "-"))
-        reviewed_on = due - timedelta(days)
-    except (ValueError, OverflowError):
-        raise ValueError("write its due date as 2027-03-09") from None
+    due, interval = dates.read(cells[Role.DUE]), _number(cells.get(Role.INTERVAL, ""))
+    if interval is None:
+        raise ValueError("give its interval too, as a number of days")
+    days = max(1, min(round(interval), LONGEST_INTERVAL_DAYS))
+    ease = _number(cells.get(Role.EASE, "")) or 0
+    hundredths = round(ease if ease > _LARGEST_EASE else ease * 100)
     if not 100 < hundredths <= 100 * _LARGEST_EASE:
         hundredths = STARTING_EASE_HUNDREDTHS
-    schedule = Schedule(due, days, reviewed_on, hundredths, repetitions_for(days))
+    schedule = Schedule(due, days, due - timedelta(days), hundredths, repetitions_for(days))
     return item._replace(histories=tuple(h._replace(schedule=schedule) for h in item.histories))
 
 
-def _number(cell: str) -> float:
-    return float(cell.removesuffix("%").replace(",", "."))
+def _number(cell: str) -> float | None:
+    found = _NUMBER.fullmatch(cell)
+    return float(found[1].replace(",", ".")) if found else None

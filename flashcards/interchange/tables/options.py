@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+HEADER_FOUND = "header on line"  # as the report says it
+
 
 class TableOptions(NamedTuple):
     """What the user says about a table. Whatever is left empty is worked out."""

@@ -9,9 +9,10 @@ from flashcards.interchange.anki.to_markdown import MediaLink
 from flashcards.interchange.parcel import Parcel
 from flashcards.interchange.tables import columns, grid
 from flashcards.interchange.tables.columns import Role
+from flashcards.interchange.tables.dates import DateColumn
 from flashcards.interchange.tables.grid import Row
 from flashcards.interchange.tables.items import cells_by_role, row_item, with_schedule
-from flashcards.interchange.tables.options import TableOptions
+from flashcards.interchange.tables.options import HEADER_FOUND, TableOptions
 from flashcards.problems import FlashcardsError
 from flashcards.text import counted, one_line
 
@@ -49,7 +50,7 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
     defaults = {Role.DECK: default_deck} | {
         role: directives[role] for role in (Role.NOTE_TYPE, Role.TAGS) if role in directives
     }
-    items = []
+    items, dates = [], DateColumn(_column(layout, Role.DUE))
     faults = [f"{name}:{row.line}: left out: {_ABOVE_HEADER}" for row in layout.above_header]
     for row in layout.body:
         try:
@@ -60,7 +61,7 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
             faults.append(f"{name}:{row.line}: left out: {fault}")
             continue
         try:
-            items[-1] = with_schedule(items[-1], cells)
+            items[-1] = with_schedule(items[-1], cells, dates)
         except ValueError as fault:
             faults.append(f"{name}:{row.line}: starts as new: {fault}")
     if len(faults) > _LISTED_ROWS:
@@ -122,6 +123,11 @@ def _directed_roles(directives: Mapping[str, str], width: int) -> list[Role]:
     return [special.get(str(n)) or next(fields, Role.EXTRA) for n in range(1, width + 1)]
 
 
+def _column(layout: _Layout, role: Role) -> list[str]:
+    places = [place for place, held in enumerate(layout.roles) if held == role]
+    return [row.cells[place] for place in places for row in layout.body if place < len(row.cells)]
+
+
 def _fitted(row: Row, layout: _Layout, line: str, delimiter: str) -> list[str]:
     """A row's cells. One typed by hand may hold `a, b` without the quotes that it needs."""
     width = len(layout.roles)
@@ -140,7 +146,7 @@ def _fitted(row: Row, layout: _Layout, line: str, delimiter: str) -> list[str]:
 
 def _describe(encoding: str, delimiter: str, layout: _Layout) -> str:
     names = {mark: name for name, mark in grid.DELIMITERS.items()}
-    header = f"header on line {layout.header.line}" if layout.header else "no header"
+    header = f"{HEADER_FOUND} {layout.header.line}" if layout.header else "no header"
     return f"table: {encoding.lower()}, {names.get(delimiter, repr(delimiter))}-separated, {header}"
 
 

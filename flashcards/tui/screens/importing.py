@@ -25,7 +25,7 @@ from flashcards.collection.transfer import (
     import_file,
 )
 from flashcards.interchange.tables.columns import parse_roles
-from flashcards.interchange.tables.options import TableOptions
+from flashcards.interchange.tables.options import HEADER_FOUND, TableOptions
 from flashcards.problems import FlashcardsError
 from flashcards.text import natural_order, one_line, printable
 from flashcards.tui.keys import key
@@ -154,6 +154,7 @@ class ReportScreen(Page):
         key("enter", "confirm", "import", "Bring these cards in."),
         key("enter", "finish", "done", "Go back to the decks."),
         key("c", "columns", "columns", "Say what each column of the table holds."),
+        key("d", "delimiter", "delimiter", "Say what separates the table's columns."),
         key("h", "header", "header on/off", "Say whether the table's first row names its columns."),
     ]
 
@@ -161,6 +162,7 @@ class ReportScreen(Page):
         super().__init__()
         self._into, self._file = collection, file
         self._table = TableOptions()
+        self._has_header = False
         self._text = Static()
         self.state: Literal["waiting", "ready", "done"] = "waiting"
 
@@ -179,6 +181,7 @@ class ReportScreen(Page):
             "confirm": self.state == "ready",
             "finish": self.state == "done",
             "columns": is_table,
+            "delimiter": is_table,
             "header": is_table,
         }.get(action, True)
 
@@ -189,7 +192,7 @@ class ReportScreen(Page):
         self.action_back()
 
     def action_header(self) -> None:
-        self._try(self._table._replace(header=not self._table.header))
+        self._try(self._table._replace(header=not self._has_header))
 
     def action_columns(self) -> None:
         prompt = Prompt(
@@ -198,6 +201,16 @@ class ReportScreen(Page):
             accept=lambda typed: self._try(self._table._replace(columns=typed)),
             example="question, answer, -, tags",
             value=self._table.columns,
+        )
+        self.app.push_screen(prompt)
+
+    def action_delimiter(self) -> None:
+        prompt = Prompt(
+            "What separates the columns?",
+            echo=lambda typed: "",
+            accept=lambda typed: self._try(self._table._replace(delimiter=typed)),
+            example="comma, semicolon, tab, or any text",
+            value=self._table.delimiter,
         )
         self.app.push_screen(prompt)
 
@@ -215,10 +228,11 @@ class ReportScreen(Page):
 
         def show(result: ImportReport | FlashcardsError) -> None:
             if isinstance(result, FlashcardsError):
-                self.state = "waiting"
+                self.state, self._has_header = "waiting", bool(self._table.header)
                 self._text.update(Content.styled(printable(str(result)), "$text-error"))
             else:
                 self.state = "ready" if dry_run else "done"
+                self._has_header = HEADER_FOUND in result.read_as
                 self._text.update(Content("\n").join(_report_lines(result, dry_run=dry_run)))
             if not dry_run:
                 self.flashcards.take_in_changes()
