@@ -51,9 +51,9 @@ class Terminal:
         return self.wait_until(lambda screen: text in screen, timeout)
 
     def wait_until(self, is_there, timeout=60):
-        arrived_at = self.acted_at
+        arrived_at, deadline = self.acted_at, time.monotonic() + timeout
         while not is_there(self.text):
-            if not select.select([self._ours], [], [], timeout)[0]:
+            if not self._has_output_before(deadline):
                 raise AssertionError(f"the screen stayed like this:\n{self.text}")
             # Taken before the emulator does its slow work, and after a whole frame is in.
             frame = b""
@@ -64,8 +64,13 @@ class Terminal:
         return arrived_at - self.acted_at
 
     def settle(self, seconds):
-        while select.select([self._ours], [], [], seconds)[0]:
+        until = time.monotonic() + seconds
+        while self._has_output_before(until):
             self._stream.feed(self._read())
+
+    def _has_output_before(self, deadline):
+        left = deadline - time.monotonic()
+        return left > 0 and bool(select.select([self._ours], [], [], left)[0])
 
     def _read(self):
         try:

@@ -194,8 +194,7 @@ class Collection:
         return self.cards_at(queues.rows(self.index, self.where(Selection(deck)) & with_signs))
 
     def mentions_images(self) -> bool:
-        signs = "instr(searched, '![') OR instr(searched, '<img')"
-        return bool(self.index.value(f"SELECT 1 FROM entries WHERE {signs} LIMIT 1"))
+        return bool(self.index.value("SELECT 1 FROM files WHERE has_images LIMIT 1"))
 
     def deckless_yaml(self) -> Iterator[tuple[str, str]]:
         """The path and text of each YAML file that holds no cards, where examples may be."""

@@ -44,7 +44,8 @@ class _Check(NamedTuple):
 
 def adopt_arrivals(store: Store, *, cards_changed: bool) -> None:
     """Copy the events of each card that is here, unchanged, and is no longer where it was."""
-    for name, stamps in _other_collections(store.location).items():
+    has_cards = store.index.value("SELECT 1 FROM cards LIMIT 1")
+    for name, stamps in _other_collections(store.location).items() if has_cards else ():
         stored = store.index.remembered(f"arrivals from {name}")
         last = _Check(*json.loads(stored)) if stored and not cards_changed else _Check([])
         if last.shares_cards or last.journal_stamps != stamps:
@@ -54,8 +55,12 @@ def adopt_arrivals(store: Store, *, cards_changed: bool) -> None:
 
 
 def _compare(top: Path, stamps: list[int], last: _Check, store: Store) -> _Check:
-    other = Store(Location(top, top, is_shallow=top == home()))
+    other = Store(Location(top, top, is_shallow=top == home()), store.progress)
     with closing(other.index):
+        # Its notes need no walk if its index has all of its journal and none of our cards.
+        is_current = sorted(other.index.column("SELECT stamp FROM journals")) == stamps
+        if is_current and not last.shares_cards and not any(_pasts_of_cards_here(other, store)):
+            return _Check(stamps)
         other.sync()
         waiting = other.index.column(
             "SELECT id FROM histories WHERE is_exact = 0 AND +card IS NULL"

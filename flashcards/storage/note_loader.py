@@ -69,6 +69,10 @@ class NoteLoader:
         if note.known_digest is not None:
             self._clear(note.file_id)
         write = self._index.write_many
+        if read.has_images or note.known_digest:
+            self._index.write(
+                "UPDATE files SET has_images = ? WHERE id = ?", read.has_images, note.file_id
+            )
         if read.problems:
             problems = [(note.file_id, *problem) for problem in read.problems]
             write("INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?, ?, '')", problems)

@@ -43,6 +43,7 @@ class Contents(NamedTuple):
     decks: Sequence[Row] = ()
     entries: Sequence[Row] = ()
     cards: Sequence[Row] = ()
+    has_images: bool = False
 
 
 @contextmanager
@@ -96,7 +97,9 @@ def read_note(note: Note) -> Contents:
 
     entries, problems = read_deck(note.name, data, note.vault)
     decks = [_deck_row(*names) for names in {(entry.deck, entry.other_decks) for entry in entries}]
-    return Contents(file_digest, True, problems, decks, *_rows(entries, first_row(note.file_id)))
+    entry_rows, card_rows = _rows(entries, first_row(note.file_id))
+    has_images = bool(entries) and (b"![" in data or b"<img" in data)
+    return Contents(file_digest, True, problems, decks, entry_rows, card_rows, has_images)
 
 
 @lru_cache

@@ -24,7 +24,7 @@ CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 -- From the notes.
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, sort_key TEXT UNIQUE,
-    stamp INTEGER, digest TEXT, audited INTEGER DEFAULT 0
+    stamp INTEGER, digest TEXT, audited INTEGER DEFAULT 0, has_images INTEGER DEFAULT 0
 );
 CREATE TABLE problems (file INTEGER, path, line, severity, kind, message, remedy, finding);
 CREATE INDEX problems_by_file ON problems (file);

@@ -45,8 +45,11 @@ class FlashcardsApp(App[None]):
         self._watcher = Watcher(collection, self.post_message, keep_watching=watch)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
-        theme = themes.remembered_theme()
-        self.theme = theme if theme in self.available_themes else themes.DARK.name
+        # Assigning a theme styles the whole screen a second time, so the usual one is preset.
+        self.set_reactive(App.theme, themes.DARK.name)
+        self.stylesheet.set_variables(self.get_css_variables())
+        if (theme := themes.remembered_theme()) in self.available_themes:
+            self.theme = theme
 
     def get_default_screen(self) -> Screen[Any]:
         return self._first_screen()

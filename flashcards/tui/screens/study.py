@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Static
 
 from flashcards.cards import Card, Grade
 from flashcards.problems import FlashcardsError
 from flashcards.study import Study
 from flashcards.text import one_line
+from flashcards.tui.images import can_show_images
 from flashcards.tui.keys import key
 from flashcards.tui.screens.page import Page
 from flashcards.tui.widgets import pieces
@@ -22,16 +22,23 @@ from flashcards.tui.widgets.hint_line import HintLine
 if TYPE_CHECKING:
     from textual.widgets import Input
 
+    from flashcards.collection.media import Media
     from flashcards.tui.calculator.panel import CalculatorPanel
+    from flashcards.tui.widgets.pictures import Pictures
     from flashcards.tui.widgets.typed_answer import TypedAnswer
 
 _NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill")
 
 
 class StudyScreen(Page):
-    AUTO_FOCUS = "#scroller"
+    AUTO_FOCUS = "CardView"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space,enter", "reveal", "reveal", "Show the answer. Press again to give the marked grade."),
+        key(
+            "space,enter",
+            "reveal",
+            "reveal",
+            "Show the answer. Press again to give the marked grade.",
+        ),
         Binding("space,enter", "accept", show=False),
         key("1", "grade(1)", "again", "Again: you forgot it.", show=False),
         key("2", "grade(2)", "hard", "Hard: you only just recalled it.", show=False),
@@ -59,23 +66,24 @@ class StudyScreen(Page):
         self.study = study
         self._always_typing = typing
         self._header = pieces.Drawn(self._draw_header, id="header")
-        self._scroller = VerticalScroll(id="scroller")
-        self._card_view = CardView(study.collection)
-        self._summary = Static(id="closing")
+        self._card_view = CardView()
+        self._pictures: Pictures | None = None
         self._grade_bar = GradeBar()
         self._typed: TypedAnswer | None = None
         self._calculator: CalculatorPanel | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(id="desk"):
-            yield self._header
-            with self._scroller:
-                yield self._card_view
-                yield self._summary
-            yield self._grade_bar
+            yield from (self._header, self._card_view, self._grade_bar)
         yield HintLine()
 
     async def on_mount(self) -> None:
+        if can_show_images():
+            from flashcards.tui.widgets.pictures import Pictures
+
+            self._pictures = Pictures()
+            self._pictures.display = False
+            await self.mount(self._pictures, after=self._card_view)
         if self._always_typing:
             await self._typed_answer()
         self._show_next()
@@ -86,6 +94,7 @@ class StudyScreen(Page):
         after = self.study.current
         if before and after and before.id == after.id:
             self._show()
+            self._header.refresh()
         else:
             self._show_next()
 
@@ -115,7 +124,7 @@ class StudyScreen(Page):
             self.study.reveal()
         self._show()
         self.action_focus_card()
-        self.call_after_refresh(self._bring_answer_into_view)
+        self._card_view.scroll_to_start()
 
     async def on_input_submitted(self, submitted: "Input.Submitted") -> None:
         if self._typed and submitted.input is self._typed.field:
@@ -151,7 +160,6 @@ class StudyScreen(Page):
 
     async def action_type(self) -> None:
         typed = await self._typed_answer()
-        typed.display = True
         typed.ask()
         self._show()
 
@@ -180,9 +188,7 @@ class StudyScreen(Page):
 
     def action_focus_card(self) -> None:
         is_asking = self._typed and self._typed.display and not self.study.is_revealed
-        (self._typed.field if self._typed and is_asking else self._scroller).focus(
-            scroll_visible=False
-        )
+        self.set_focus(self._typed.field if self._typed and is_asking else self._card_view)
 
     def action_drill(self) -> None:
         from random import Random
@@ -206,14 +212,9 @@ class StudyScreen(Page):
         self.open_adding(self.study.current.path if self.study.current else "")
 
     def action_open_media(self) -> None:
-        from flashcards.collection.media import media_in
         from flashcards.tui.outside import open_in_viewer
 
-        question, answer = (
-            media_in(self.collection, self.study.card_in_view, face)
-            for face in self._card_view.faces
-        )
-        for media in answer or question:
+        for media in self._media():
             open_in_viewer(media)
 
     async def _typed_answer(self) -> "TypedAnswer":
@@ -221,7 +222,7 @@ class StudyScreen(Page):
             from flashcards.tui.widgets.typed_answer import TypedAnswer
 
             self._typed = TypedAnswer(self.study)
-            await self._scroller.mount(self._typed, after=self._card_view)
+            await self.mount(self._typed, before=self._grade_bar)
         return self._typed
 
     def _show_next(self) -> None:
@@ -232,43 +233,51 @@ class StudyScreen(Page):
             else:
                 self.action_focus_card()
         self._show()
-        if self._scroller.scroll_y:
-            self._scroller.scroll_home(animate=False)
+        self._card_view.scroll_to_start()
+        self._header.refresh()
 
     def _show(self) -> None:
         study, card = self.study, self.study.current
-        self._card_view.display = self._grade_bar.display = card is not None
-        self._summary.display = card is None
+        self._grade_bar.display = card is not None
         if card:
             self._show_card(card)
         else:
             from flashcards.tui.widgets.summary import closing_summary
 
-            self._summary.update(closing_summary(study))
+            self._card_view.show_instead(closing_summary(study))
         if self._calculator and self._calculator.display:
             self._calculator.follow(card, revealed=study.is_revealed)
-        self._header.refresh()
+        if self._pictures:
+            self._pictures.show(
+                tuple(each.file for each in self._media() if each.file and each.is_image)
+            )
         self.refresh_bindings()
 
     def _show_card(self, card: Card) -> None:
         study, typed = self.study, self._typed
-        self._card_view.show(card, revealed=study.is_revealed)
+        remark = typed.judged(study.verdict) if typed and study.verdict else Content()
+        self._card_view.show(
+            card, self.collection.macros, revealed=study.is_revealed, remark=remark
+        )
         if study.is_revealed:
             self._grade_bar.offer_grades(study.outcomes(), study.suggested_grade)
         elif typed and typed.display:
             self._grade_bar.offer_reveal("Check", "enter")
         else:
             self._grade_bar.offer_reveal("Show answer", "space")
-        if typed and study.verdict:
-            typed.show_verdict(study.verdict)
-        elif typed and study.is_revealed:
+        if typed and study.is_revealed:
             typed.display = False
 
-    def _bring_answer_into_view(self) -> None:
-        answer = self._card_view.answer
-        if answer.display and self._scroller.max_scroll_y:
-            # Two lines of the question stay in sight, so that the jump is understood.
-            self._scroller.scroll_to(y=answer.virtual_region.y - 2, animate=False)
+    def _media(self) -> list["Media"]:
+        """The answer's, if it is in view and has any, and otherwise the question's."""
+        from flashcards.collection.media import media_in
+
+        card, faces = self.study.current, self._card_view.faces
+        if not (card and self._card_view.has_media):
+            return []
+        return media_in(self.collection, card, faces[1]) or media_in(
+            self.collection, card, faces[0]
+        )
 
     def _draw_header(self, width: int) -> Content:
         study, card = self.study, self.study.current

@@ -1,59 +1,98 @@
 """A card as it is studied: its headings, its question and, once revealed, its answer."""
 
-from textual.app import ComposeResult
-from textual.containers import Vertical
+from itertools import zip_longest
+
 from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Static
+from textual.geometry import Size
+from textual.strip import Strip
 
 from flashcards.cards import Card
-from flashcards.collection import Collection
-from flashcards.tui.rendering import summary_line
-from flashcards.tui.widgets.card_text import CardText
+from flashcards.formulas.macros import NO_MACROS, Macros
+from flashcards.tui.rendering import lay_out, summary_line
+from flashcards.tui.widgets.lines import Lines
+from flashcards.tui.widgets.pieces import MUTED, bar
 
 _MEDIA_SIGNS = ("![", "[sound:", "<img")
+_MARGIN_CELLS = 2
+_BLANK = Content()
 
 
-class CardView(Vertical):
-    def __init__(self, collection: Collection) -> None:
+class CardView(Lines):
+    def __init__(self) -> None:
         super().__init__()
-        self._collection = collection
-        self._headings = Static(id="context")
-        self._question = CardText(id="question")
-        self.answer = CardText(id="answer")
-        self._pictures: list[Widget] = []
         self.faces = "", ""
+        self._headings: tuple[str, ...] = ()
+        self._macros = NO_MACROS
+        self._remark = _BLANK
+        self._lines: list[Content] = []
+        self._answer_starts_at = 0
+        self._laid_out_for = Size()
 
-    def compose(self) -> ComposeResult:
-        yield from (self._headings, self._question, self.answer)
+    def show(self, card: Card, macros: Macros, *, revealed: bool, remark: Content = _BLANK) -> None:
+        """The remark goes under the answer."""
+        self.faces = card.entry.faces(card.sibling, revealed=revealed)
+        self._headings, self._macros, self._remark = card.entry.headings, macros, remark
+        self._lay_out()
 
-    def show(self, card: Card, *, revealed: bool) -> None:
-        macros = self._collection.macros
-        self.faces = question, answer = card.entry.faces(card.sibling, revealed=revealed)
-        context = " › ".join(summary_line(heading, macros) for heading in card.entry.headings)
-        if context != self._headings.content:
-            self._headings.update(Content(context))
-        self._headings.display = bool(context)
-        self._question.show(question, macros)
-        self.answer.show(answer, macros)
-        self.answer.display = bool(answer)
-        if self._pictures or self.has_media:
-            self.call_later(self._show_pictures, card)
+    def show_instead(self, message: Content) -> None:
+        self.faces, self._headings, self._remark = ("", ""), (), message
+        self._lay_out()
 
     @property
     def has_media(self) -> bool:
         return any(sign in face for face in self.faces for sign in _MEDIA_SIGNS)
 
-    def _show_pictures(self, card: Card) -> None:
-        from flashcards.collection.media import media_in
-        from flashcards.tui.images import can_show_images, image_widget
+    def scroll_to_start(self) -> None:
+        """Of the answer, if there is one. The end of the question stays in sight above it."""
+        line = min(self.max_scroll_y, max(0, self._answer_starts_at - 4))
+        if line != self.scroll_y:
+            self.scroll_to(y=line, animate=False, immediate=True, force=True)
 
-        self.remove_children(self._pictures)
-        self._pictures = []
-        for face, text in zip((self._question, self.answer), self.faces, strict=True):
-            for media in reversed(
-                media_in(self._collection, card, text) if can_show_images() else []
-            ):
-                if media.file and media.is_image and (picture := image_widget(media.file)):
-                    self._pictures.append(picture)
-                    self.mount(picture, after=face)
+    def on_resize(self) -> None:
+        if self.size != self._laid_out_for:
+            self._lay_out()
+
+    def render_line(self, y: int) -> Strip:
+        if self.size != self._laid_out_for:
+            self._lay_out()
+        number = y + self.scroll_offset.y
+        line = self._lines[number] if number < len(self._lines) else _BLANK
+        return self.strip_of(line and line.pad_left(_MARGIN_CELLS), self.visual_style)
+
+    def _lay_out(self) -> None:
+        before, self._laid_out_for = self._lines, self.size
+        if not self.size:
+            return
+        # The scrollbar stands in the right margin, so the text is as wide with it as without.
+        width = max(2, self.outer_size.width - 2 * _MARGIN_CELLS)
+        above, below = self._above_rule(width), self._below_rule(width)
+        # The question stays where it is when the answer appears, unless the room is needed.
+        room = self.size.height - len(above) - len(below)
+        top = max(0, min(self.size.height // 4, room // 2))
+        self._lines = [*[_BLANK] * top, *above, *below]
+        self._answer_starts_at = top + len(above) + 3 if self.faces[1] else 0
+
+        height = len(self._lines) if room < 0 else 0
+        if height != self.virtual_size.height and (height or self.max_scroll_y):
+            self.virtual_size = Size(0, height)
+        changed = [
+            number
+            for number, (old, new) in enumerate(zip_longest(before, self._lines, fillvalue=_BLANK))
+            if not old.is_same(new)
+        ]
+        if changed:
+            self.refresh_lines(changed[0], changed[-1] - changed[0] + 1)
+
+    def _above_rule(self, width: int) -> list[Content]:
+        context = " › ".join(summary_line(heading, self._macros) for heading in self._headings)
+        headings = [*Content.styled(context, MUTED).wrap(width), _BLANK] if context else []
+        return headings + lay_out(self.faces[0], width, self._macros)
+
+    def _below_rule(self, width: int) -> list[Content]:
+        question, answer = self.faces
+        lines = (
+            [_BLANK, bar(0, width), _BLANK, *lay_out(answer, width, self._macros)] if answer else []
+        )
+        if self._remark:
+            lines += [_BLANK, *self._remark.wrap(width, align="left" if question else "center")]
+        return lines

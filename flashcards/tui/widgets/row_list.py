@@ -4,21 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Click
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
+
+from flashcards.tui.widgets.lines import Lines
 
 _POINTER, _NO_POINTER = "▸ ", "  "
 MARGIN_CELLS = len(_POINTER) + 1
 
 
-class RowList(ScrollView, can_focus=True, inherit_bindings=False):
-    ALLOW_SELECT = False
+class RowList(Lines, inherit_bindings=False):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"row-list--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
@@ -89,8 +88,4 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         text = self._draw_row(position, self.row_width).truncate(self.row_width, ellipsis=True)
         line = Content.assemble((_POINTER, "$text-primary") if is_current else _NO_POINTER, text)
         style = self.get_visual_style("row-list--cursor") if is_current else self.visual_style
-        segments = [
-            Segment(piece, each.rich_style)
-            for piece, each in line.render(style, end="", parse_style=self._get_style)
-        ]
-        return Strip(segments).adjust_cell_length(width, style.rich_style)
+        return self.strip_of(line, style)

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from flashcards.confusion.judge import Verdict
 from flashcards.study import Study
@@ -35,21 +35,17 @@ class TypedAnswer(Vertical):
         self._study = study
         self.field = Input(placeholder="Your answer: words, a number or a formula", compact=True)
         self._preview = CardText(id="preview")
-        self._verdict = Static(id="verdict")
 
     def compose(self) -> ComposeResult:
-        yield from (self.field, self._preview, self._verdict)
+        yield from (self._preview, self.field)
 
     def ask(self) -> None:
         self.field.clear()
-        self._preview.display = self._verdict.display = False
-        self.field.display = True
+        self._preview.display, self.display = False, True
         self.field.focus()
 
-    def show_verdict(self, verdict: Verdict) -> None:
-        self.field.display = self._preview.display = False
-        self._verdict.display = True
-        self._verdict.update(_verdict_text(verdict, printable(self.field.value)))
+    def judged(self, verdict: Verdict) -> Content:
+        return _verdict_text(verdict, self.field.value)
 
     @on(Input.Changed)
     def _preview_reading(self) -> None:
@@ -58,7 +54,6 @@ class TypedAnswer(Vertical):
         # Half-typed maths does not parse; the last reading stays rather than flicker.
         if tex:
             self._preview.show(f"$${tex}$$")
-            self.call_after_refresh(self.scroll_visible, animate=False)
         self._preview.display = bool(tex or (self._preview.display and self.field.value))
 
 
@@ -66,7 +61,7 @@ def _verdict_text(verdict: Verdict, typed: str) -> Content:
     sign, colour = _SIGNS[verdict.outcome]
     lines = [
         Content.assemble(
-            (f"{sign} ", f"bold $text-{colour}"), ("You typed ", MUTED), (typed, "bold")
+            (f"{sign} ", f"bold $text-{colour}"), ("You typed ", MUTED), (printable(typed), "bold")
         ),
         Content.styled(printable(verdict.explanation), f"$text-{colour}"),
     ]
