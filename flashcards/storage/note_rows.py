@@ -98,7 +98,12 @@ def read_note(note: Note) -> Contents:
     entries, problems = read_deck(note.name, data, note.vault)
     decks = [_deck_row(*names) for names in {(entry.deck, entry.other_decks) for entry in entries}]
     entry_rows, card_rows = _rows(entries, first_row(note.file_id))
-    has_images = bool(entries) and (b"![" in data or b"<img" in data)
+    has_images = any(
+        sign in entry.front or sign in entry.back
+        for sign in ("![", "<img")
+        if sign.encode() in data
+        for entry in entries
+    )
     return Contents(file_digest, True, problems, decks, entry_rows, card_rows, has_images)
 
 

@@ -52,7 +52,7 @@ async def test_the_mouse_reveals_grades_and_presses_hints(notes):
 async def test_a_typed_answer_is_previewed_judged_and_graded_by_the_user(notes):
     async with studying(notes, typing=True) as pilot:
         await pilot.press(*"TP/(TP+FP)")
-        assert "───────" in screen_text(pilot).split("TP/(TP+FP)")[1]
+        assert "───────" in screen_text(pilot).split("Formula for recall?")[1]
         await pilot.press("enter")
         assert_snapshot(pilot, "study-verdict")
         await pilot.press("3", *"q1")

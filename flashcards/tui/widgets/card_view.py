@@ -94,5 +94,6 @@ class CardView(Lines):
             [_BLANK, bar(0, width), _BLANK, *lay_out(answer, width, self._macros)] if answer else []
         )
         if self._remark:
-            lines += [_BLANK, *self._remark.wrap(width, align="left" if question else "center")]
+            wrapped = self._remark.wrap(width)
+            lines += [_BLANK, *(wrapped if question else (line.center(width) for line in wrapped))]
         return lines
