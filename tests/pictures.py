@@ -1,0 +1,64 @@
+"""Draw the pictures in docs/ from the real app: `python -m tests.pictures`."""
+
+import asyncio
+import os
+import re
+import shutil
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+
+from flashcards.collection import Selection, plans
+from flashcards.places import starter_decks
+from flashcards.study import Study
+from flashcards.tui.screens.decks import DeckScreen
+from flashcards.tui.screens.progress import ProgressScreen
+from flashcards.tui.screens.study import StudyScreen
+from tests.data import PROJECT
+from tests.pasts import give_pasts, seeded_pasts
+from tests.support import Notes
+from tests.tui.driving import running
+
+PICTURES = PROJECT / "docs" / "pictures"
+
+
+async def draw(name, screen, collection, size, keys=()):
+    async with running(screen, collection, size=size) as pilot:
+        for key in keys:
+            await pilot.press(key)
+        await pilot.pause(0.5)
+        picture = pilot.app.export_screenshot(title="flashcards", simplify=True)
+    # A picture in the docs should fetch no font from the web.
+    picture = re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+    picture = picture.replace("Fira Code", "DejaVu Sans Mono, Menlo, Consolas")
+    (PICTURES / f"{name}.svg").write_text(picture, encoding="utf-8")
+
+
+async def draw_all(home):
+    notes = Notes(home / "notes")
+    shutil.copytree(starter_decks(), notes.folder, dirs_exist_ok=True)
+    collection = notes.open()
+    give_pasts(collection, seeded_pasts(50, 160, collection.today))
+    await draw("progress", lambda: ProgressScreen(Selection()), notes.open(), (100, 36))
+    plans.plan_exam(collection, collection.today + timedelta(21), "statistics")
+    await draw("decks", DeckScreen, notes.open(), (80, 16))
+
+    sample = Notes(home / "sample")
+    sample.write(
+        "statistics.md",
+        "# Confusion matrix\n\nFormula for recall? || $Recall = \\frac{TP}{TP+FN}$\n"
+        "<!--SR:!2030-03-04,6,250-->\n\nRecall's other name? || Sensitivity\n",
+    )
+    study = Study(sample.open())
+    keys = ["t", *"TP/(TP+FP)", "enter", "c", "escape"]
+    await draw("study", lambda: StudyScreen(study), study.collection, (110, 26), keys)
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= {
+            "HOME": scratch,
+            **{f"XDG_{kind}_HOME": scratch for kind in ("CACHE", "DATA", "STATE")},
+        }
+        asyncio.run(draw_all(Path(scratch).resolve()))
