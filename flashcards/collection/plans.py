@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterable
 from datetime import date
-from itertools import islice
 from typing import NamedTuple
 
 from flashcards.cards import deck_and_parents
@@ -63,8 +62,8 @@ def share(collection: Collection, exam: Exam, day: date) -> list[int]:
         done_today=queues.count(index, exam.covers & waiting.graded),
         days_left=this_round.days_left,
     )
-    in_turn = waiting.longest_unseen_first(owed, since=exam.plan.starts_on)
-    return lapsed + [row for row, _ in islice(in_turn, max(0, left - len(lapsed)))]
+    room = max(0, left - len(lapsed))
+    return lapsed + waiting.longest_unseen(owed, since=exam.plan.starts_on, count=room)
 
 
 def plan_exam(collection: Collection, exam_on: date, deck: str = "") -> Exam:

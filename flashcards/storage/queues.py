@@ -95,11 +95,11 @@ class Waiting:
     def in_file_order(self, where: Where) -> Iterator[tuple[int, str]]:
         return self._paged(_FILE_BY_FILE, where, "sort_key, row")
 
-    def longest_unseen_first(self, where: Where, since: date) -> Iterator[tuple[int, str]]:
+    def longest_unseen(self, where: Where, since: date, count: int) -> list[int]:
         """Cards not graded since a day come first, the new before the rest."""
-        return self._paged(
-            _WITH_FILE, where, f"max(graded_on, {since.toordinal() - 1}), due, sort_key, row"
-        )
+        order = f"max(graded_on, {since.toordinal() - 1}), due, sort_key, row"
+        select = f"SELECT row FROM {_WITH_FILE} WHERE {where.sql} ORDER BY {order} LIMIT ?"
+        return self._index.column(select, *where.parameters, count)
 
     def in_order_of_grading(self, where: Where) -> Iterator[tuple[int, str]]:
         graded_at = "(SELECT max(changed_at) FROM histories WHERE card = row)"

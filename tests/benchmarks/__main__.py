@@ -5,13 +5,17 @@ import compileall
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import headline, wide
+from tests.benchmarks import growth, headline, wide
 from tests.benchmarks.bench import Bench
 from tests.data import PROJECT
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000], metavar="CARDS")
-parser.add_argument("--wide", action="store_true", help="time the other features instead")
+parser.set_defaults(suite=headline)
+parser.add_argument("--wide", dest="suite", action="store_const", const=wide, help="other features")
+parser.add_argument(
+    "--growth", dest="suite", action="store_const", const=growth, help="ten times the cards"
+)
 parser.add_argument("--repeats", type=int, default=7)
 parser.add_argument(
     "--keep", type=Path, metavar="FOLDER", help="keep the made-up data for next time"
@@ -22,4 +26,4 @@ compileall.compile_dir(PROJECT / "flashcards", quiet=1)
 with tempfile.TemporaryDirectory() as scratch:
     bench = Bench((options.keep or Path(scratch)).resolve(), options.repeats)
     for size in options.sizes:
-        (wide if options.wide else headline).compare(bench, size)
+        options.suite.compare(bench, size)

@@ -109,8 +109,8 @@ def key(terminal, keys, text):
 
 
 def report(job, ours, theirs, beside, unit="s"):
-    scale = 1000 if unit == "ms" else 1
-    figures = (f"{value * scale:.3g} {unit}" for value in (ours, theirs))
+    scale, decimals = {"s": (1, 2), "ms": (1000, 1), "MB": (1, 0)}[unit]
+    figures = (f"{value * scale:,.{decimals}f} {unit}" for value in (ours, theirs))
     print(f"| {job} | {' | '.join(figures)} | {beside} | {ours / theirs:.2f}× |", flush=True)
 
 

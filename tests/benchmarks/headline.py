@@ -93,7 +93,11 @@ def _app(bench, folder, shape):
     report(f"reveal, {shape}", reveal, bare_key, "bare app", "ms")
     report(f"grade, {shape}", grade, bare_key, "bare app", "ms")
     report(
-        f"a letter in search, {shape}", bench.search_key(path, SEARCHED.upper()), bare_key, "bare app", "ms"
+        f"a letter in search, {shape}",
+        bench.search_key(path, SEARCHED.upper()),
+        bare_key,
+        "bare app",
+        "ms",
     )
     shutil.copy(folder / "anki.anki2", folder / "studied.anki2")
     _, anki_memory = bench.run(*ANKI, "study", folder / "studied.anki2")

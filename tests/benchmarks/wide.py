@@ -1,6 +1,7 @@
 """Every other feature, on inputs of other shapes, each beside a yardstick of the same run."""
 
 import shutil
+import sys
 import time
 
 from tests.benchmarks.bench import ANKI, OURS, key, report, start_table
@@ -8,16 +9,7 @@ from tests.benchmarks.headline import prepare
 from tests.benchmarks.made_up import SEARCHED, made_up_cards
 from tests.data import PUBLIC
 
-_JOURNAL_WRITER = """
-import sys
-from pathlib import Path
-from flashcards.cards import Grade
-from flashcards.collection import open_collection
-from flashcards.collection.grading import grade_card
-collection = open_collection(Path(sys.argv[1]))
-for card in list(collection.cards_at(collection.rows()[::50][:300])):
-    grade_card(collection, card.id, Grade.GOOD)
-"""
+_PASTS = [sys.executable, "-m", "tests.benchmarks.journals"]
 
 
 def compare(bench, count):
@@ -27,6 +19,7 @@ def compare(bench, count):
     _changes(bench, folder)
     _commands(bench, folder)
     _screens(bench, folder)
+    _rebuild(bench, folder, count)
     if PUBLIC.is_dir():
         _real_decks(bench, folder)
 
@@ -88,7 +81,7 @@ def _first_reads(bench, folder, cards):
 def _changes(bench, folder):
     notes, anki = folder / "notes", _anki_due(bench, folder)
     bench.forget("cache", "state", notes / ".flashcards")
-    bench.run(*OURS[:1], "-c", _JOURNAL_WRITER, notes)
+    bench.run(*_PASTS, notes, 300, 1)
     (notes / ".flashcards").rename(folder / "arriving")
     bench.run(*OURS, "due", notes)
     (folder / "arriving").rename(notes / ".flashcards")
@@ -149,6 +142,18 @@ def _screens(bench, folder):
             while "All decks" not in terminal.text or text in terminal.text:
                 terminal.press("\x1b")
                 terminal.settle(0.7)
+
+
+def _rebuild(bench, folder, count):
+    notes = folder / "notes"
+    bench.forget("cache", "state", notes / ".flashcards")
+    bench.run(*_PASTS, notes, count, 10)
+    bench.forget("cache")
+    title = f"index rebuilt from {10 * count:,} review events"
+    report(
+        title, bench.seconds(*OURS, "due", notes), _anki_import(bench, folder), "Anki: import CSV"
+    )
+    bench.forget("cache", "state", notes / ".flashcards")
 
 
 def _real_decks(bench, folder):
