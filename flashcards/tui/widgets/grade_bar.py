@@ -1,5 +1,7 @@
 """The four grades, each with what it would do; before the reveal, the way to reveal."""
 
+from functools import lru_cache
+
 from textual.content import Content
 from textual.events import Click
 from textual.style import Style
@@ -68,6 +70,7 @@ def _consequence(outcomes: Outcomes, grade: Grade) -> str:
     return span_in_brief(schedule.interval_days)
 
 
+@lru_cache
 def _button(
     label: str, detail: str, colour: str, width: int, action: str, *, strong: bool = False
 ) -> list[Content]:
