@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from dateutil import tz
-
 from flashcards.cards import Card, Review, deck_and_parents
 from flashcards.formats.kinds import YAML_ENDINGS
 from flashcards.problems import FlashcardsError, Problem
@@ -89,8 +87,7 @@ class Collection:
 
     @property
     def today(self) -> date:
-        zone = self.settings.zone or tz.tzlocal()
-        return study_day(self.now(), zone, self.settings.day_starts_at_hour)
+        return study_day(self.now(), self.settings.zone, self.settings.day_starts_at_hour)
 
     @property
     def history_kept_elsewhere(self) -> Path | None:

@@ -9,8 +9,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from dateutil import tz
-
 from flashcards.cards import Card
 from flashcards.collection.core import ALL, Collection, Selection
 from flashcards.collection.opening import open_collection
@@ -169,8 +167,7 @@ def _delivery(
             return nullcontext(notes_delivery(origin, to, progress, restore=restore))
     if ending in _PACKAGE_ENDINGS:
         settings = collection.settings
-        zone, hour = settings.zone or tz.tzlocal(), settings.day_starts_at_hour
-        day_of = partial(study_day, zone=zone, starts_at_hour=hour)
+        day_of = partial(study_day, zone=settings.zone, starts_at_hour=settings.day_starts_at_hour)
         return package_delivery(file, to, day_of, progress, restore=restore)
     if ending in TABLE_ENDINGS:
         return nullcontext(table_delivery(file, to, options.table, restore=restore))

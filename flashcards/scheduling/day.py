@@ -3,8 +3,11 @@
 from datetime import date, datetime, timedelta, tzinfo
 
 
-def study_day(moment: datetime, zone: tzinfo, starts_at_hour: int) -> date:
-    """The day that a review counts toward: a late night belongs to the evening before."""
+def study_day(moment: datetime, zone: tzinfo | None, starts_at_hour: int) -> date:
+    """The day that a review counts toward: a late night belongs to the evening before.
+
+    With no zone, it is the system's.
+    """
     if moment.tzinfo is None:
         raise ValueError("a time without a zone has no study day")
     # Subtracted on the wall clock, so that daylight saving does not move the turn of the day.
