@@ -28,7 +28,8 @@ def read_package(
     file: Path, archive: Archive, media_link: MediaLink, day_of: DayOf, progress: Progress
 ) -> Parcel:
     progress("Unpacking", 0, 1)
-    with TemporaryDirectory(prefix="flashcards-") as folder:
+    # After an error a cursor may still hold the file, which Windows then refuses to delete.
+    with TemporaryDirectory(prefix="flashcards-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "collection")
         archive.unpack_database(path)
         try:
