@@ -4,13 +4,16 @@ import gc
 import importlib
 import io
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from flashcards import __version__
 from flashcards.problems import FlashcardsError
 from flashcards.text import printable
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Each name is a module of this package that defines `command`, imported only when it is used.
 _COMMANDS = {
@@ -51,6 +54,13 @@ class _Commands(click.Group):
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        # Paths go first: click's script for bash drops whatever comes before them.
+        paths = [] if incomplete.startswith("-") else [CompletionItem(incomplete, type="file")]
+        return [*paths, *super().shell_complete(ctx, incomplete)]
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -81,4 +91,5 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a legacy encoding, which most cards and formulas do not fit.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    commands(prog_name="flashcards")
+    # On Windows click would expand *, $x and %x% in every argument, cards and formulas included.
+    commands(prog_name="flashcards", windows_expand_args=False)

@@ -2,7 +2,13 @@ from pathlib import Path
 
 import click
 
-from flashcards.cli.options import deck_option, json_option, path_argument, search_option
+from flashcards.cli.options import (
+    deck_option,
+    file_argument,
+    json_option,
+    path_argument,
+    search_option,
+)
 from flashcards.cli.output import print_json, print_text, tell
 from flashcards.cli.progress import opened
 from flashcards.collection import Selection
@@ -11,7 +17,7 @@ from flashcards.text import counted
 
 
 @click.command("export")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@file_argument
 @path_argument
 @deck_option
 @search_option

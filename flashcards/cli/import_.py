@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from flashcards.cli.options import json_option, path_argument
+from flashcards.cli.options import file_argument, json_option, path_argument
 from flashcards.cli.output import print_json, print_text
 from flashcards.cli.progress import showing_progress
 from flashcards.collection.transfer import (
@@ -19,7 +19,7 @@ _SAMPLE_WIDTH = 36
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@file_argument
 @path_argument
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back imported cards that you have deleted.")
