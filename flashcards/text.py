@@ -48,6 +48,11 @@ def folded(text: str) -> str:
     return text.casefold().replace("\n", " ").replace("**", "").replace("__", "")
 
 
+def folded_name(name: str) -> str:
+    """What two file names have in common if Windows or macOS would take them for one."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def natural_order(path: str) -> str:
     """A sort key under which `week 2` comes before `Week 10`, and a folder stays together."""
     padded = _DIGITS.sub(lambda digits: digits[0].zfill(12), path.casefold())

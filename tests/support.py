@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from click.testing import CliRunner
 
 from flashcards.cards import Grade
@@ -69,6 +70,13 @@ class Notes:
 
     def journal_files(self):
         return sorted(self.folder.rglob("*.jsonl"))
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target, target_is_directory=target.is_dir())
+    except OSError:
+        pytest.skip("this system does not let a user make links")
 
 
 def numbered_cards(count, start=0):

@@ -12,7 +12,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage import queues, search
 from flashcards.storage.durable import append_durably
 from flashcards.storage.identity import side_hash
-from flashcards.storage.location import is_skipped
+from flashcards.storage.location import is_skipped, real_path
 from flashcards.storage.search import Where
 from flashcards.text import folded
 
@@ -45,7 +45,7 @@ def same_question(collection: Collection, question: str) -> Card | None:
 
 def add_card(collection: Collection, question: str, answer: str, file: str = "") -> Card:
     """Append a card to a file under the opened folder, leaving every byte before it alone."""
-    path = Path(os.path.realpath(collection.folder / (file or default_file(collection))))
+    path = real_path(collection.folder / (file or default_file(collection)))
     if not path.is_relative_to(collection.location.top):
         path = collection.folder / (file or default_file(collection))  # behind a followed link
     if ".." in path.parts or not path.is_relative_to(collection.location.top):
@@ -72,7 +72,7 @@ def add_card(collection: Collection, question: str, answer: str, file: str = "")
     raise FlashcardsError(f"The card is in {path}, which is not among the files being studied.")
 
 
-def editor_command(file: Path, line: int) -> list[str]:
+def editor_command(file: Path, line: int) -> list[str] | str:
     """What to run to edit a file at a line: $VISUAL, else $EDITOR, else a plain editor."""
     is_windows = os.name == "nt"
     chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
@@ -82,11 +82,16 @@ def editor_command(file: Path, line: int) -> list[str]:
         words = [typed] if shutil.which(typed) else shlex.split(typed, posix=not is_windows)
     except ValueError:
         words = [typed]
-    program = shutil.which(words[0].strip('"'))
+    name, *options = (word.strip('"') for word in words)
+    program = shutil.which(name)
     if not program:
         trouble = f'The editor "{chosen}" was not found.' if chosen else "No editor is set."
         raise FlashcardsError(f"{trouble} Set VISUAL or EDITOR to yours, then start again.")
     if not file.is_file():
         raise FlashcardsError(f"{file.name} is no longer there.")
     arguments = _EDITOR_ARGUMENTS.get(Path(program).stem.lower(), _USUAL_ARGUMENTS)
-    return [program, *words[1:], *(each.format(file=file, line=line) for each in arguments)]
+    command = [program, *options, *(each.format(file=file, line=line) for each in arguments)]
+    if program.lower().endswith((".bat", ".cmd")):
+        # Windows hands these to its shell, which would run the end of an unquoted `Q&A.md`.
+        return " ".join(f'"{word}"' for word in command)
+    return command

@@ -8,7 +8,7 @@ from flashcards.collection.core import Collection
 from flashcards.places import data_folder, starter_decks
 from flashcards.problems import FlashcardsError
 from flashcards.storage.changes import Progress, silently
-from flashcards.storage.location import is_marked, locate, outermost_collection
+from flashcards.storage.location import home, is_marked, locate, outermost_collection
 from flashcards.storage.staging import staged
 
 
@@ -52,7 +52,7 @@ def _default_folder() -> Path:
         return _library()
     nearest = next(filter(is_marked, (here, *here.parents)))
     # One note studied in the home folder does not make a deck of everything the user owns.
-    return _library() if nearest == Path.home().resolve() else nearest
+    return _library() if nearest == home() else nearest
 
 
 def _library() -> Path:

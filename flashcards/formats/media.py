@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from unicodedata import normalize
 from urllib.parse import unquote
+
+from flashcards.text import folded_name
 
 _KIND_BY_ENDING = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".avif"), "image"),
@@ -63,7 +64,7 @@ class MediaResolver:
         # Obsidian finds an attachment by its bare name, wherever in the vault it is.
         for spelling in spellings:
             if "/" not in spelling:
-                yield from self._by_name.get(_comparable(spelling), ())
+                yield from self._by_name.get(folded_name(spelling), ())
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
@@ -71,14 +72,9 @@ class MediaResolver:
         for folder, subfolders, names in os.walk(self._top):
             subfolders[:] = sorted(each for each in subfolders if not each.startswith("."))
             for name in filter(media_kind, names):
-                files.setdefault(_comparable(name), []).append(Path(folder, name))
+                files.setdefault(folded_name(name), []).append(Path(folder, name))
         return files
 
 
 def is_address(name: str) -> bool:
     return "://" in name or name.startswith("data:")
-
-
-def _comparable(name: str) -> str:
-    """Obsidian ignores letter case, and macOS stores accents apart from their letters."""
-    return normalize("NFC", name).casefold()

@@ -1,6 +1,7 @@
 """What reading one file gives."""
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 from flashcards.cards import Entry
 from flashcards.problems import Problem
@@ -15,7 +16,8 @@ class Reading(NamedTuple):
 
 
 def default_deck(path: str) -> str:
-    return path.rpartition(".")[0] or path
+    # macOS may store accents apart from their letters, and the deck is part of a card's id.
+    return normalize("NFC", path.rpartition(".")[0] or path)
 
 
 def merged(*groups: tuple[str, ...]) -> tuple[str, ...]:

@@ -11,8 +11,9 @@ from urllib.parse import quote, unquote
 
 from flashcards.formats.media import MediaResolver, find_media, is_address
 from flashcards.interchange.delivery import Chunks, Destination
-from flashcards.interchange.names import folded, numbered, safe_name
+from flashcards.interchange.names import numbered, safe_name
 from flashcards.interchange.parcel import listing
+from flashcards.text import folded_name
 
 _FOLDER = "media"
 _CHUNK_BYTES = 2**20
@@ -46,7 +47,9 @@ class IncomingMedia:
     ) -> None:
         self._folder = f"{to.folder}{decks}/{_FOLDER}"
         self._names, self._read = names, read
-        self._present = {folded(file.name): file for file in (to.path / self._folder).glob("*")}
+        self._present = {
+            folded_name(file.name): file for file in (to.path / self._folder).glob("*")
+        }
         self._claimed: set[str] = set()
         self._links: dict[str, str] = {}
         self.files: dict[str, Chunks] = {}
@@ -72,12 +75,12 @@ class IncomingMedia:
         if name not in self._names:
             return wish
         for candidate in numbered(wish):
-            earlier = self._present.get(folded(candidate))
+            earlier = self._present.get(folded_name(candidate))
             if earlier and has_content(earlier, self._read(name)):
                 return earlier.name
-            if not earlier and folded(candidate) not in self._claimed:
+            if not earlier and folded_name(candidate) not in self._claimed:
                 break
-        self._claimed.add(folded(candidate))
+        self._claimed.add(folded_name(candidate))
         self.files[f"{self._folder}/{candidate}"] = partial(self._read, name)
         return candidate
 
@@ -126,6 +129,6 @@ class OutgoingMedia:
         if file and file not in self._names:
             # Anki would rename a file with any of these in its name, and lose the link to it.
             wish = safe_name(file.stem.translate(dict.fromkeys(b"[]^%#", "_")), file.suffix)
-            self._names[file] = next(n for n in numbered(wish) if folded(n) not in self._taken)
-            self._taken.add(folded(self._names[file]))
+            self._names[file] = next(n for n in numbered(wish) if folded_name(n) not in self._taken)
+            self._taken.add(folded_name(self._names[file]))
         return self._names[file] if file else ""

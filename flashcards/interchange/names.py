@@ -6,6 +6,8 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
+from flashcards.text import folded_name
+
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)", re.IGNORECASE)
 _LONGEST_STEM_BYTES = 120
@@ -27,18 +29,13 @@ def numbered(path: str) -> Iterator[str]:
         yield str(original.with_stem(f"{original.stem}-{number}"))
 
 
-def folded(name: str) -> str:
-    """What two names have in common if Windows or macOS would take them for one."""
-    return normalize("NFC", name).casefold()
-
-
 class Namer:
     """Hands out names that are free in a folder, which need not exist yet."""
 
     def __init__(self, folder: Path) -> None:
-        self._taken = {folded(file.name) for file in folder.glob("*")}
+        self._taken = {folded_name(file.name) for file in folder.glob("*")}
 
     def claim(self, wish: str) -> str:
-        name = next(name for name in numbered(wish) if folded(name) not in self._taken)
-        self._taken.add(folded(name))
+        name = next(name for name in numbered(wish) if folded_name(name) not in self._taken)
+        self._taken.add(folded_name(name))
         return name

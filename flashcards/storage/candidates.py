@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from unicodedata import normalize
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ _FAVOURABLE = Setting(in_same_file=True, old_file_is_gone=False, answer_is_commo
 
 def path_hash(survey: Survey, name: str) -> int:
     """Relative to the journal that records it, so that it is the same on every machine."""
-    return crc32(name.removeprefix(survey.root_of(name)).encode())
+    return crc32(normalize("NFC", name.removeprefix(survey.root_of(name))).encode())
 
 
 def heading_hash(card: Card) -> int:

@@ -2,12 +2,14 @@
 
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from flashcards.formats.kinds import DECK_ENDINGS
 from flashcards.places import cache_folder, data_folder
 from flashcards.problems import FlashcardsError
+from flashcards.text import folded_name
 
 OWN_FOLDER = ".flashcards"
 JOURNAL_FOLDER = f"{OWN_FOLDER}/journal"
@@ -39,7 +41,7 @@ class Location(NamedTuple):
 
 
 def locate(path: Path, *, may_be_new: bool = False) -> Location:
-    opened = Path(os.path.realpath(path.expanduser()))
+    opened = real_path(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises on ~a.md)
     if not (may_be_new or os.path.exists(opened)):  # noqa: PTH110 (Path.exists raises in a locked folder)
         raise FlashcardsError(
             f"{path}: there is no such file or folder. "
@@ -58,6 +60,23 @@ def locate(path: Path, *, may_be_new: bool = False) -> Location:
     # Subfolders hold no history of this file's, and all of a home folder would take minutes.
     is_shallow = is_file and top in (None, home())
     return Location(opened, top or folder, is_file, is_shallow)
+
+
+def real_path(path: Path) -> Path:
+    """Without links, and spelled as its folders list it, which is how the index names files."""
+    anchor, *names = Path(os.path.realpath(path)).parts
+    real = Path(anchor)
+    for name in names:
+        real /= _as_listed(real, name)
+    return real
+
+
+def _as_listed(folder: Path, name: str) -> str:
+    """macOS finds a file whatever the case and accents' encoding, and realpath mends neither."""
+    with suppress(OSError):
+        if os.path.lexists(folder / name) and name not in (names := os.listdir(folder)):  # noqa: PTH208
+            return next((each for each in names if folded_name(each) == folded_name(name)), name)
+    return name
 
 
 def outermost_collection(folder: Path) -> Path | None:
@@ -89,4 +108,4 @@ def is_marked(folder: Path) -> bool:
 
 
 def home() -> Path:
-    return Path.home().resolve()
+    return real_path(Path.home())

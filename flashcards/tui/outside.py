@@ -24,7 +24,7 @@ def run_editor(app: App[Any], file: Path, line: int) -> None:
         raise FlashcardsError(f"the editor did not start: {failure.strerror}.")
 
 
-def _run(command: list[str]) -> OSError | None:
+def _run(command: list[str] | str) -> OSError | None:
     try:
         subprocess.run(command, check=False)
     except OSError as error:

@@ -6,6 +6,7 @@ import pytest
 from flashcards.collection.authoring import add_card, editor_command, same_question
 from flashcards.collection.media import media_in
 from flashcards.problems import FlashcardsError
+from tests.support import link
 
 
 def test_adding_keeps_what_was_there_and_its_line_ends(notes):
@@ -41,6 +42,13 @@ def test_each_editor_is_told_the_line_in_its_own_way(notes, monkeypatch, editor,
     assert editor_command(file, 7)[1:] == [each.replace("FILE", str(file)) for each in arguments]
 
 
+def test_a_batch_file_gets_the_name_of_a_note_in_quotes(notes, monkeypatch):
+    file = notes.write("Q&A.md", "")
+    monkeypatch.setenv("VISUAL", "code")
+    monkeypatch.setattr(shutil, "which", lambda name: f"{name}.CMD")
+    assert editor_command(file, 7) == f'"code.CMD" "--goto" "{file}:7"'
+
+
 @pytest.mark.parametrize(
     ("editor", "complaint"), [("no-such-editor", "not found"), (sys.executable, "no longer")]
 )
@@ -53,7 +61,7 @@ def test_a_missing_editor_or_file_is_one_line(notes, monkeypatch, editor, compla
 def test_only_media_inside_the_collection_is_ever_opened(notes):
     beside, attached = notes.write("sub/a b.png", ""), notes.write("files/bell.mp3", "")
     outside = notes.write("../secret.png", "")
-    (notes.folder / "link.png").symlink_to(outside)
+    link(notes.folder / "link.png", outside)
     notes.write("run.sh", "")
     face = (
         "![](a%20b.png) ![[bell.mp3|ring]] ![](../../secret.png) ![](/link.png) "

@@ -8,6 +8,7 @@ from flashcards.collection.transfer import import_file
 from flashcards.formats.vault import SETTINGS_FILE
 from flashcards.problems import FlashcardsError
 from tests.interchange.referee import files, sides
+from tests.support import link
 
 NOTE = b"\xef\xbb\xbfROC curve? || ![](img/roc.png)\r\nRecall? || TP / P\r\n"
 
@@ -58,7 +59,7 @@ def test_another_note_of_the_same_name_replaces_nothing(collection_of):
 
 def test_a_binary_note_and_a_link_loop_are_reported_and_the_rest_arrives(collection_of, collection):
     theirs = collection_of({"good.md": "q || a\n", "bad.md": b"\0\1\2"}, "theirs")
-    (theirs.folder / "loop").symlink_to(theirs.folder)
+    link(theirs.folder / "loop", theirs.folder)
     report = import_file(collection, theirs.folder)
     assert report.files == ["theirs/good.md"]
     assert [loss.partition(":")[0] for loss in report.losses] == ["loop", "bad.md"]

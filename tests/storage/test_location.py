@@ -12,17 +12,10 @@ from flashcards.cards import Grade
 from flashcards.collection import open_collection
 from flashcards.collection.grading import grade_card
 from flashcards.places import data_folder
-from tests.support import Notes, run, run_json
+from tests.support import Notes, link, run, run_json
 
 FRANCE, SPAIN = "Capital of France? || Paris\n", "Capital of Spain? || Madrid\n"
 WAYS = ["course/week/a.md", "course/week", "course", ""]
-
-
-def link(path, target):
-    try:
-        path.symlink_to(target, target_is_directory=target.is_dir())
-    except OSError:
-        pytest.skip("this system does not let a user make links")
 
 
 @pytest.mark.parametrize("marker", ["", ".obsidian", "course/.git"])
@@ -169,3 +162,24 @@ def test_an_id_from_one_way_of_opening_works_in_another(notes):
     [card] = run_json("cards", notes.folder / "course/a.md")
     grade_card(open_collection(notes.folder), card["id"], Grade.GOOD)
     assert notes.reviews("course/a.md") == [1]
+
+
+@pytest.mark.parametrize("typed", ["week/CAF\u00c9.md", "Week/Cafe\u0301.md"])
+def test_a_path_is_found_in_any_spelling_that_the_disk_accepts(notes, monkeypatch, typed):
+    notes.write("Week/Caf\u00e9.md", FRANCE)
+    (notes.folder / ".obsidian").mkdir()
+    notes.grade_all()
+    for lookup in ("exists", "lexists"):  # as on macOS
+        real = getattr(os.path, lookup)
+        spellings = (notes.folder / typed, (notes.folder / typed).parent)
+        monkeypatch.setattr(os.path, lookup, lambda p, r=real, s=spellings: p in s or r(p))
+    assert notes.reviews(typed) == [1]
+
+
+def test_a_card_has_one_id_however_the_accents_of_its_file_are_stored(tmp_path):
+    ids = set()
+    for machine, name in (("linux", "caf\u00e9.yaml"), ("mac", "cafe\u0301.yaml")):
+        notes = Notes(tmp_path / machine)
+        notes.write(name, "- {id: one, q: Milk, a: Lait}\n")
+        ids.add(notes.cards()[0].id)
+    assert len(ids) == 1

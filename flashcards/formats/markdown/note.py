@@ -90,7 +90,7 @@ class _Note:
         # Cards above the note's first deck tag belong to that deck too.
         self._decks = front_decks or sort_tags(body_tags, vault)[1][:1]
         in_deck_folder = vault.folders_are_decks and "/" in vault.within(path)
-        folder = path.rpartition("/")[0]
+        folder = default_deck(path).rpartition("/")[0]
         self._own_deck = folder if in_deck_folder else front.deck or default_deck(path)
         self.is_declared_deck = bool(
             self._decks or in_deck_folder or "<!--SR:" in self.mask or DECK_COMMENT in self.mask
