@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import Notes
+from tests.users import new_user
 
 os.environ["TZ"] = "UTC"
 if hasattr(time, "tzset"):
@@ -25,10 +26,8 @@ settings.load_profile("seeded")
 def home(tmp_path_factory, monkeypatch):
     """Every test runs as a new user, so that none reads or writes the real one's folders."""
     folder = tmp_path_factory.mktemp("home")
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(folder))
-    for kind in ("CACHE", "CONFIG", "DATA", "STATE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / kind.lower()))
+    for name, value in new_user(folder).items():
+        monkeypatch.setenv(name, value)
     for name in ("NO_COLOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     return folder

@@ -18,6 +18,7 @@ from tests.data import PROJECT
 from tests.pasts import give_pasts, seeded_pasts
 from tests.support import Notes
 from tests.tui.driving import running
+from tests.users import new_user
 
 PICTURES = PROJECT / "docs" / "pictures"
 
@@ -57,8 +58,5 @@ async def draw_all(home):
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {
-            "HOME": scratch,
-            **{f"XDG_{kind}_HOME": scratch for kind in ("CACHE", "DATA", "STATE")},
-        }
+        os.environ |= new_user(Path(scratch))
         asyncio.run(draw_all(Path(scratch).resolve()))

@@ -101,6 +101,7 @@ def test_a_failure_is_a_message_on_standard_error(notes, monkeypatch, arguments,
     assert message in result.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a file name cannot hold them there")
 def test_control_characters_never_reach_the_terminal(notes):
     notes.write("a\x1b[31m.md", "Bell\x07 \x1b]0;title\x1b\\? || \x9b2J\n\nEmpty\x1b[2J? || \n")
     for command in ("cards", "check"):

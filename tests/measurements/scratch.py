@@ -5,14 +5,14 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.users import new_user
+
 
 @contextmanager
 def scratch_user():
     """Yields an empty folder for notes."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         home = Path(name)
-        os.environ["HOME"] = os.environ["USERPROFILE"] = name
-        for kind in ("CACHE", "CONFIG", "DATA", "STATE"):
-            os.environ[f"XDG_{kind}_HOME"] = str(home / kind.lower())
+        os.environ |= new_user(home)
         (home / "notes").mkdir()
         yield home / "notes"

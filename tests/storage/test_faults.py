@@ -154,7 +154,7 @@ def test_an_outdated_or_garbled_index_costs_no_grade(notes, file, damage):
 
 
 def test_without_a_cache_folder_the_index_is_kept_in_memory(notes):
-    cache_folder().parent.mkdir(parents=True)
+    cache_folder().parent.mkdir(parents=True, exist_ok=True)
     cache_folder().write_text("in the way")
     notes.write("a.md", numbered_cards(2))
     notes.grade_all()

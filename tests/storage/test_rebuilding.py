@@ -19,6 +19,7 @@ from flashcards.collection.managing import suspend
 from flashcards.collection.recording import note_edits, undo
 from flashcards.problems import FlashcardsError
 from tests.support import Notes
+from tests.users import own_folders_in
 
 # Few and alike, so that edits, copies and doubts run into each other.
 QUESTIONS = [
@@ -62,9 +63,7 @@ class Studying(RuleBasedStateMachine):
 
     @contextmanager
     def opened(self, notes=None, machine="desk"):
-        folders = {
-            f"XDG_{kind}_HOME": str(self.place / machine / ".own") for kind in ("CACHE", "STATE")
-        }
+        folders = own_folders_in(self.place / machine / ".own")
         with patch.dict(os.environ, folders), closing((notes or self.notes).open()) as collection:
             yield collection
 

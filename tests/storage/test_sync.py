@@ -10,6 +10,7 @@ import pytest
 from flashcards.cards import Grade, ReviewKind
 from flashcards.places import state_folder
 from tests.support import NOON, Clock, Notes, numbered_cards, run_json
+from tests.users import own_folders_in
 
 FRANCE = "Capital of France? || Paris\n"
 
@@ -22,8 +23,8 @@ def machine(tmp_path, monkeypatch):
     @contextmanager
     def using(name):
         with monkeypatch.context() as patch:
-            for kind in ("CACHE", "DATA", "STATE"):
-                patch.setenv(f"XDG_{kind}_HOME", str(tmp_path / name / kind.lower()))
+            for variable, value in own_folders_in(tmp_path / name).items():
+                patch.setenv(variable, value)
             clock = clocks.setdefault(name, Clock(NOON + timedelta(minutes=len(clocks))))
             yield Notes(tmp_path / name / "notes", clock)
 
