@@ -253,7 +253,7 @@ def test_logseq_blocks_are_cards_with_schedules():
         ("- q #card", "empty-side"),
         ("C: nothing hidden", "empty-cloze"),
         ("{{c1::never closed", "empty-cloze"),
-        ("`a || b`", "passed-over"),
+        ("`Why? || b`", "passed-over"),
         ("f(a || b)", "passed-over"),
         ("gato:: cat", "passed-over"),
         ("A: orphan", "passed-over"),

@@ -67,7 +67,10 @@ class Syntax:
         for separator in (" || ", " ||| ", f" {one_line or '||'} "):
             place = line.text.find(separator)
             if place >= 0 and (kind := _PLACES.get(line.mask[place + 1])):
-                return place, f"its {separator.strip()} is inside {kind}", ""
+                # Bars in code are an "or" unless a question comes before them.
+                looks_like_a_card = "code" not in kind or "?" in line.text[:place]
+                reason = f"its {separator.strip()} is inside {kind}"
+                return (place, reason, "") if looks_like_a_card else None
         if spans.TABLE in line.mask or line.mask.startswith(DECK_COMMENT):
             return None
         if "||" in line.mask:

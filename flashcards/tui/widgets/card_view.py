@@ -9,11 +9,13 @@ from textual.strip import Strip
 from flashcards.cards import Card
 from flashcards.formulas.macros import NO_MACROS, Macros
 from flashcards.tui.rendering import lay_out, summary_line
+from flashcards.tui.rendering.styles import FOCUS, FOCUS_IN_MATHS
 from flashcards.tui.widgets.lines import Lines
 from flashcards.tui.widgets.pieces import MUTED, bar
 
 _MEDIA_SIGNS = ("![", "[sound:", "<img")
 _MARGIN_CELLS = 2
+_LEAD_IN_LINES = 4
 _BLANK = Content()
 
 
@@ -43,8 +45,13 @@ class CardView(Lines):
         return any(sign in face for face in self.faces for sign in _MEDIA_SIGNS)
 
     def scroll_to_start(self) -> None:
-        """Of the answer, if there is one. The end of the question stays in sight above it."""
-        line = min(self.max_scroll_y, max(0, self._answer_starts_at - 4))
+        """Of a cloze's blank, or else of the answer, with some of what leads up to it."""
+        blanks = (
+            number
+            for number, line in enumerate(self._lines if self.max_scroll_y else ())
+            if any(span.style in (FOCUS, FOCUS_IN_MATHS) for span in line.spans)
+        )
+        line = min(self.max_scroll_y, max(0, next(blanks, self._answer_starts_at) - _LEAD_IN_LINES))
         if line != self.scroll_y:
             self.scroll_to(y=line, animate=False, immediate=True, force=True)
 
@@ -75,6 +82,7 @@ class CardView(Lines):
         height = len(self._lines) if room < 0 else 0
         if height != self.virtual_size.height and (height or self.max_scroll_y):
             self.virtual_size = Size(0, height)
+            self.call_after_refresh(self.scroll_to_start)  # the range is known only then
         changed = [
             number
             for number, (old, new) in enumerate(zip_longest(before, self._lines, fillvalue=_BLANK))
