@@ -134,7 +134,12 @@ def _reading_the_same(
 
 
 def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> bytes:
-    lines = _lines(other, history_id)
+    from flashcards.storage.recorder import stored_history
+
+    lines, already_here = _lines(other, history_id), _lines(store, card.id)
+    if lines & already_here:
+        return b"".join(sorted(lines - already_here))
+    history_id = stored_history(other, history_id).card
     if _lines(store, history_id) and row_of(store.index, history_id) != row_of(
         store.index, card.id
     ):

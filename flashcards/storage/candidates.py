@@ -56,8 +56,12 @@ class Candidates:
             "SELECT row FROM cards WHERE key = ? LIMIT ?", candidate.key, _CROWD
         )
         bare = Fingerprint(
-            *(candidate.key, candidate.question_hash, candidate.answer_hash),
-            *(path_hash(self._survey, card.path), candidate.heading_hash, row & LAST_POSITION),
+            candidate.key,
+            candidate.question_hash,
+            candidate.answer_hash,
+            path_hash(self._survey, card.path),
+            candidate.heading_hash,
+            row & LAST_POSITION,
             copy=self._copy_number(candidate) if len(copies) > 1 else 0,
             sketches=(sketch_of(candidate.question).encode(), sketch_of(candidate.answer).encode()),
             text=candidate.reading if candidate.reading != candidate.key else "",

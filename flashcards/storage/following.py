@@ -66,7 +66,10 @@ def _affected(index: Index, survey: Survey, candidates: Candidates, changes: Cha
                 path_hash {AMONG} OR question_hash {AMONG} OR answer_hash {AMONG}
                 OR EXISTS (SELECT 1 FROM json_each(former_keys) WHERE value {AMONG})
             )""",
-            *(listed(paths), sides, sides, keys),
+            listed(paths),
+            sides,
+            sides,
+            keys,
         )
     )
 

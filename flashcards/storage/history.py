@@ -34,6 +34,7 @@ def standing(ordered: Sequence[tuple[float, Event]]) -> list[tuple[float, Event]
 
 @dataclass(slots=True)
 class History:
+    card: str = ""  # the id that its events bear, which a namesake may bear too
     head: str = ""  # the latest event, for the next one to name
     fingerprints: list[Fingerprint] = field(default_factory=list)  # oldest first
     strangers: set[str] = field(default_factory=set)  # readings that the user set apart
@@ -51,7 +52,7 @@ class History:
 
 def fold(unordered: Iterable[Event]) -> History:
     ordered = in_order(unordered)
-    history = History(head=ordered[-1][1].id if ordered else "")
+    history = History(ordered[-1][1].card, ordered[-1][1].id) if ordered else History()
     for moment, event in standing(ordered):
         match event:
             case events.Reads():

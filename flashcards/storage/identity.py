@@ -49,11 +49,6 @@ def card_key(entry: Entry, sibling: int, sides: tuple[str, str]) -> str:
     return digest(entry.deck, entry.label, str(sibling)) if entry.label else digest(*sides)
 
 
-def card_keys(entry: Entry) -> list[str]:
-    siblings = range(entry.card_count)
-    return [card_key(entry, sibling, recognised_sides(entry, sibling)) for sibling in siblings]
-
-
 def card_reading(card: Card) -> str:
     """A hash of both sides, exactly as written. Without a YAML id, it is also the card's key."""
     return digest(*recognised_sides(card.entry, card.sibling))

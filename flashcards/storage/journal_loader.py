@@ -3,7 +3,7 @@
 import zlib
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from flashcards.storage.changes import Changes, Progress
 from flashcards.storage.history import History, fold, in_order, standing
 from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, DamagedError, Index, Row, listed
+from flashcards.storage.namesakes import tell_apart
 from flashcards.storage.rows import ordinal, schedule_columns
 from flashcards.storage.schema import FOREVER, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
 from flashcards.storage.survey import unreadable_history
@@ -60,8 +61,9 @@ class JournalLoader:
         self._index = index
         self._changes = changes
         self._progress = progress
+        # New lines by the id that they name: from the top's own journal, and from each root below.
         self._lines: defaultdict[str, list[bytes]] = defaultdict(list)
-        self._roots: dict[str, str] = {}
+        self._lines_below: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
 
     def load(self, journals: Mapping[str, tuple[str, int]]) -> None:
         """Make the index hold exactly the events of these files, given with root and stamp."""
@@ -103,13 +105,12 @@ class JournalLoader:
         whole_lines = memoryview(data)[: len(data) - len(unfinished)]
         self._index.write(
             "INSERT OR REPLACE INTO journals VALUES (?, ?, ?, ?, ?, ?)",
-            *(
-                path,
-                stamp,
-                bookmark.bytes_read + len(whole_lines),
-                bookmark.lines_read + len(lines),
-            ),
-            *(zlib.crc32(whole_lines, bookmark.checksum), is_torn),
+            path,
+            stamp,
+            bookmark.bytes_read + len(whole_lines),
+            bookmark.lines_read + len(lines),
+            zlib.crc32(whole_lines, bookmark.checksum),
+            is_torn,
         )
 
     def _take_line(self, line: bytes, path: str, root: str) -> bool:
@@ -128,24 +129,29 @@ class JournalLoader:
             pieces = [events.LINE_START + rest for rest in glued]
             taken = [self._take_line(piece, path, root) for piece in pieces if piece != line]
             return not stump.strip() and pieces != [line] and all(taken)
-        history = event.card
-        self._lines[history].append(line)
         if root:
-            self._roots[history] = max(root, self._roots.get(history, ""))
+            self._lines_below[event.card].setdefault(root, []).append(line)
+        else:
+            self._lines[event.card].append(line)
         return True
 
     def fold_new_lines(self) -> None:
-        names = sorted(self._lines)
+        names = sorted({*self._lines, *self._lines_below})
         for start in range(0, len(names), _BATCH):
             self._progress("Reading histories", start, len(names))
             self._fold(names[start : start + _BATCH])
 
-    def _fold(self, names: list[str]) -> None:
+    def _fold(self, ids: list[str]) -> None:
+        merged, dissolved = self._merge_lines(ids)
+        self._index.write_many("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", merged)
+        names = [name for name, _, _ in merged] + dissolved
         before = self._index.read(
             f"SELECT key, path_hash, marks FROM histories WHERE id {AMONG}", listed(names)
         )
+        if dissolved:
+            self._remove_histories(dissolved)
         summaries: list[Row] = []
-        for name, lines in self._merged_lines(names):
+        for name, _, lines in merged:
             if name == _COLLECTION:
                 self._fold_collection(decode_lines(lines))
             else:
@@ -160,18 +166,50 @@ class JournalLoader:
         self._changes.keys.update(key for key, *_ in before)
         self._changes.paths.update(path for _, path, _ in before)
 
-    def _merged_lines(self, names: list[str]) -> Iterator[tuple[str, bytes]]:
-        stored = self._index.read(f"SELECT * FROM events WHERE history {AMONG}", listed(names))
-        for name, root, lines in stored:
-            self._lines[name][:0] = lines.split(b"\n")
-            self._roots[name] = max(root, self._roots.get(name, ""))
-        # Sorted, so that of two lines with one id the same one wins on every machine.
-        merged = {name: b"\n".join(sorted(set(self._lines.pop(name)))) for name in names}
-        self._index.write_many(
-            "INSERT OR REPLACE INTO events VALUES (?, ?, ?)",
-            [(name, self._roots.get(name, ""), lines) for name, lines in merged.items()],
-        )
-        yield from merged.items()
+    def _merge_lines(self, ids: list[str]) -> tuple[list[Row], list[str]]:
+        """Each history's name, root and lines, old and new; and the names that are now no one's."""
+        stored = self._stored_lines(ids)
+        merged: list[Row] = []
+        dissolved: list[str] = []
+        for name in ids:
+            old, by_root = stored.get(name, {}), self._lines_below.pop(name, {})
+            if name in self._lines:
+                by_root[""] = self._lines.pop(name)
+            for root, lines in old.items():
+                by_root[root] = lines + by_root.get(root, [])
+            if len(by_root) == 1:
+                [(root, lines)] = by_root.items()
+                merged.append((name, root, _joined(lines)))
+            else:
+                self._index.write_many(
+                    "INSERT OR REPLACE INTO namesakes VALUES (?, ?, ?)",
+                    [(name, root, _joined(lines)) for root, lines in by_root.items()],
+                )
+                apart = tell_apart(name, by_root)
+                merged += [(each, root, _joined(lines)) for each, (root, lines) in apart.items()]
+                dissolved += tell_apart(name, old).keys() - apart.keys() if old else ()
+        return merged, dissolved
+
+    def _stored_lines(self, ids: list[str]) -> dict[str, dict[str, list[bytes]]]:
+        stored: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
+        for name, root, lines in self._index.read(
+            f"""SELECT * FROM namesakes WHERE id {AMONG} UNION ALL
+            SELECT * FROM events WHERE history {AMONG}
+                AND NOT EXISTS (SELECT 1 FROM namesakes WHERE id = history)""",
+            listed(ids),
+            listed(ids),
+        ):
+            stored[name][root] = lines.split(b"\n")
+        return stored
+
+    def _remove_histories(self, names: list[str]) -> None:
+        index, among = self._index, listed(names)
+        rows = f"SELECT card FROM histories WHERE id {AMONG} AND card IS NOT NULL"
+        self._changes.rows.update(index.column(rows, among))
+        self._changes.histories.update(names)
+        index.write(f"DELETE FROM histories WHERE id {AMONG}", among)
+        for table in ("events", "offers", "doubts"):
+            index.write(f"DELETE FROM {table} WHERE history {AMONG}", among)
 
     def _add_activity(self, packed: list[bytes], sign: int) -> None:
         self._index.write_many(
@@ -196,17 +234,23 @@ class JournalLoader:
 
     def _forget_everything(self) -> None:
         self._lines.clear()
-        self._roots.clear()
+        self._lines_below.clear()
         linked = "SELECT cards.key FROM histories JOIN cards ON row = card"
         self._changes.keys.update(self._index.column(f"{linked} UNION SELECT id FROM histories"))
         self._changes.keys.update(self._index.column("SELECT key FROM cards WHERE id <> key"))
         self._changes.rows.update(self._index.column("SELECT row FROM noted"))
-        self._empty("journals", "bad_lines", "events", "histories", "offers", "doubts", "activity")
+        self._empty("journals", "bad_lines", "events", "namesakes")
+        self._empty("histories", "offers", "doubts", "activity")
         self._fold_collection([])
 
     def _empty(self, *tables: str) -> None:
         for table in tables:
             self._index.write(f"DELETE FROM {table}")
+
+
+def _joined(lines: list[bytes]) -> bytes:
+    # Sorted, so that of two lines with one id the same one wins on every machine.
+    return b"\n".join(sorted(set(lines)))
 
 
 def _contents(path: str) -> bytes:
@@ -222,17 +266,23 @@ def _summary(name: str, history: History) -> Row:
         latest = history.fingerprints[-1]
         former_keys = sorted({past.key for past in history.fingerprints} - {latest.key})
         known_by = (
-            *(latest.key, latest.question, latest.answer, latest.path, latest.position),
-            *(
-                mark(latest.reading) in latest.lookalikes,
-                listed(former_keys) if former_keys else None,
-            ),
+            latest.key,
+            latest.question,
+            latest.answer,
+            latest.path,
+            latest.position,
+            mark(latest.reading) in latest.lookalikes,
+            listed(former_keys) if former_keys else None,
         )
     return (
         *known_by,
-        *(history.changed_at, ordinal(history.decided_on), len(history.reviews)),
+        history.changed_at,
+        ordinal(history.decided_on),
+        len(history.reviews),
         marks.pack(history.reviews.values(), history.first_sights),
         *schedule_columns(history.schedule),
-        *(ordinal(history.introduced_on), ordinal(history.graded_on), int(history.needs_repeat)),
+        ordinal(history.introduced_on),
+        ordinal(history.graded_on),
+        int(history.needs_repeat),
         FOREVER if history.suspended else ordinal(history.buried_until),
     )

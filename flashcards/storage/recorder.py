@@ -63,7 +63,8 @@ class Recorder:
     ) -> Receipt:
         history = self.history(history_id)
         event_id = os.urandom(8).hex()
-        envelope = {"v": FORMAT_VERSION, "id": event_id, "at": self._now, "card": history_id}
+        card = history.card or history_id
+        envelope = {"v": FORMAT_VERSION, "id": event_id, "at": self._now, "card": card}
         self._pending[root].append(event(**envelope, after=history.head, **fields))  # type: ignore[arg-type]
         history.head = event_id
         return Receipt(event_id, history_id, root)
@@ -133,6 +134,7 @@ def _import_events(store: Store, card: ImportedCard, known: set[str]) -> list[Ev
     key = card_key(card.entry, card.sibling, sides)
     history_id = card.history_id or key
     earlier = stored_events(store, history_id) if history_id in known else []
+    history_id = earlier[0].card if earlier else history_id
     past = scheduled(card.schedule), card.suspended, card.reviews
     event_id = digest(history_id, msgspec.json.encode(past).decode())
     if any(event.id == event_id for event in earlier):

@@ -49,6 +49,8 @@ CREATE TABLE journals (
 );
 CREATE TABLE bad_lines (path TEXT, line INTEGER);
 CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, lines BLOB);
+-- The lines, folder by folder, of each id that the journals of several folders use.
+CREATE TABLE namesakes (id TEXT, root TEXT, lines BLOB, PRIMARY KEY (id, root));
 CREATE TABLE histories (
     id TEXT PRIMARY KEY, key TEXT, question_hash INTEGER, answer_hash INTEGER, path_hash INTEGER,
     position INTEGER, has_copies INTEGER, former_keys TEXT,

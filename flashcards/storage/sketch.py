@@ -84,7 +84,10 @@ def sketch_of(text: str) -> Sketch:
     counts = sum(map(len, tokens)), len(stems), len(found), len(symbols)
     length, word_count, token_count, symbol_count = (min(count, 0xFFFF) for count in counts)
     return Sketch(
-        *(length, word_count, token_count, symbol_count),
+        length,
+        word_count,
+        token_count,
+        symbol_count,
         blank_at=min(len(without_markup(text[: max(0, text.find(BLANK))])), 0xFFFF),
         wording=_hash(" ".join(tokens)) & 0xFFFF,
         symbols=_hash(" ".join(symbols)) & 0xFFFF,

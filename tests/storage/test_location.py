@@ -12,6 +12,7 @@ from flashcards.cards import Grade
 from flashcards.collection import open_collection
 from flashcards.collection.grading import grade_card
 from flashcards.places import data_folder
+from flashcards.text import folded_name
 from tests.support import Notes, link, run, run_json
 
 FRANCE, SPAIN = "Capital of France? || Paris\n", "Capital of Spain? || Madrid\n"
@@ -166,13 +167,13 @@ def test_an_id_from_one_way_of_opening_works_in_another(notes):
 
 @pytest.mark.parametrize("typed", ["week/CAF\u00c9.md", "Week/Cafe\u0301.md"])
 def test_a_path_is_found_in_any_spelling_that_the_disk_accepts(notes, monkeypatch, typed):
-    notes.write("Week/Caf\u00e9.md", FRANCE)
+    note = notes.write("Week/Caf\u00e9.md", FRANCE)
+    there = {folded_name(str(path)) for path in (note, note.parent)}
     (notes.folder / ".obsidian").mkdir()
     notes.grade_all()
     for lookup in ("exists", "lexists"):  # as on macOS
         real = getattr(os.path, lookup)
-        spellings = (notes.folder / typed, (notes.folder / typed).parent)
-        monkeypatch.setattr(os.path, lookup, lambda p, r=real, s=spellings: p in s or r(p))
+        monkeypatch.setattr(os.path, lookup, lambda p, r=real: folded_name(str(p)) in there or r(p))
     assert notes.reviews(typed) == [1]
 
 

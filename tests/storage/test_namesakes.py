@@ -1,0 +1,80 @@
+"""Folders that were first studied apart may have given one id to two cards."""
+
+import shutil
+
+import pytest
+
+from flashcards.cards import Grade
+from flashcards.collection.grading import grade_card
+from flashcards.collection.recording import undo
+from flashcards.places import cache_folder
+
+MEAN, MODE = "- {id: 1, q: Mean, a: Sum over count}\n", "- {id: 1, q: Mode, a: Most common}\n"
+FRANCE = "Capital of France? || Paris\n"
+ONE, TWO = "week1", "week2"
+
+
+@pytest.fixture(params=[("deck.yaml", MEAN, MODE), ("a.md", FRANCE, FRANCE)], ids=["id", "text"])
+def file(request, notes):
+    """The name of a file in each of two folders, whose cards have one and two reviews."""
+    name, first, second = request.param
+    notes.write(f"{ONE}/{name}", first)
+    notes.write(f"{TWO}/{name}", second)
+    for folder in (ONE, TWO, TWO):
+        notes.grade_all(name=folder)
+    return name
+
+
+def reviews_every_way(notes):
+    """The same from the parent, from each folder, and with the index rebuilt."""
+    cards = notes.cards()
+    reviews = [card.reviews for card in cards]
+    assert notes.reviews(ONE) + notes.reviews(TWO) == reviews
+    shutil.rmtree(cache_folder())
+    assert notes.cards() == cards
+    assert len({card.id for card in cards}) == len(cards)
+    return reviews
+
+
+def test_each_card_keeps_its_own_history_however_it_is_opened(notes, file):
+    assert reviews_every_way(notes) == [1, 2]
+    notes.grade_all()
+    assert reviews_every_way(notes) == [2, 3]
+    notes.grade_all(name=TWO)
+    assert reviews_every_way(notes) == [2, 4]
+
+
+def test_they_stay_apart_once_the_parent_is_a_vault(notes, file):
+    notes.write(".obsidian/app.json", "{}")
+    notes.grade_all()
+    assert reviews_every_way(notes) == [2, 3]
+
+
+def test_undo_from_the_parent_reaches_the_right_history(notes, file):
+    collection = notes.open()
+    undo(collection, [grade_card(collection, notes.cards()[1].id, Grade.GOOD)])
+    collection.close()
+    assert reviews_every_way(notes) == [1, 2]
+
+
+def test_a_card_that_moves_in_beside_its_namesake_keeps_its_history(notes, file):
+    notes.write(".obsidian/app.json", "{}")
+    (notes.folder / ONE / file).rename(notes.folder / TWO / f"moved-{file}")
+    notes.grade_all()
+    assert reviews_every_way(notes) == [3, 2]
+
+
+def test_a_history_parted_by_a_late_journal_is_whole_once_that_arrives(notes, tmp_path):
+    notes.write(".obsidian/app.json", "{}")
+    note = notes.write("a.md", FRANCE)
+    for folder in (ONE, TWO):
+        notes.write(f"{folder}/.git/HEAD", "")
+    notes.grade_all()
+    for folder in (ONE, TWO):
+        note = note.rename(notes.folder / folder / f"{folder}.md")
+        notes.grade_all()
+    [whole] = notes.cards()
+    late = (notes.folder / ONE / ".flashcards").rename(tmp_path / "late")
+    assert notes.reviews() == [2]
+    late.rename(notes.folder / ONE / ".flashcards")
+    assert (notes.cards(), whole.reviews) == ([whole], 3)
