@@ -54,6 +54,7 @@ class Study:
         self.current: Card | None = None
         self.is_revealed = False
         self.verdict: Verdict | None = None
+        self.held_back = 0  # by the daily limits, once the session is over
         self._limit = limit
         self._steps: list[Step] = []
         self._seen: set[str] = set()
@@ -222,6 +223,8 @@ class Study:
 
     def _show(self, card: Card | None) -> None:
         self.current, self.is_revealed, self.verdict = card, False, None
+        if card is None and not self.cram:
+            self.held_back = Agenda(self.collection, self.selection).held_back_by_limits()
         self._shown_at = self.collection.now()
 
 

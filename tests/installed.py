@@ -15,7 +15,7 @@ def take_the_first_steps(command, home):
     with Terminal([command], env=env | {"HOME": home}) as terminal:
         terminal.wait_for("confusion-matrix")  # a starter deck
         terminal.press("c")
-        terminal.wait_for("dogs and cats")  # a worked example
+        terminal.wait_for("Dogs and cats")  # a worked example
         terminal.press("\x1b")
         terminal.wait_for("All decks")
         terminal.press("\r")

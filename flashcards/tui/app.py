@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from textual import on
+from textual.actions import SkipAction
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.events import Event, Key, Paste
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
@@ -14,6 +16,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.text import printable
 from flashcards.tui import themes
 from flashcards.tui.images import prepare_for_images
+from flashcards.tui.keyboard import TypeAhead
 from flashcards.tui.keys import keys_of
 from flashcards.tui.screens.page import Page
 from flashcards.tui.watcher import Watcher
@@ -33,6 +36,15 @@ class FlashcardsApp(App[None]):
             priority=True,
             tooltip="Find any command by name, or change the theme.",
         ),
+        Binding(
+            "ctrl+c",
+            "quit_unless_copying",
+            "quit",
+            show=False,
+            priority=True,
+            tooltip="Quit from any screen; so does ctrl+q.",
+        ),
+        Binding("ctrl+q", "quit", show=False, priority=True),
     ]
 
     def __init__(
@@ -43,6 +55,7 @@ class FlashcardsApp(App[None]):
         self.problem_count = 0
         self._first_screen = first_screen
         self._watcher = Watcher(collection, self.post_message, keep_watching=watch)
+        self._type_ahead = TypeAhead(self, super().on_event)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         # Assigning a theme styles the whole screen a second time, so the usual one is preset.
@@ -62,6 +75,17 @@ class FlashcardsApp(App[None]):
 
     def on_unmount(self) -> None:
         self._watcher.stop()
+
+    async def on_event(self, event: Event) -> None:
+        if isinstance(event, Key | Paste) and not event.is_forwarded:
+            await self._type_ahead.take(event)
+        else:
+            await super().on_event(event)
+
+    def action_quit_unless_copying(self) -> None:
+        if self.screen.get_selected_text() or getattr(self.focused, "selected_text", ""):
+            raise SkipAction
+        self.exit()
 
     def get_key_display(self, binding: Binding) -> str:
         """`ctrl+p` in full, since a newcomer may not know `^p`."""

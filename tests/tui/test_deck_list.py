@@ -41,6 +41,8 @@ async def test_with_no_cards_it_shows_how_to_write_one_and_adds_it(notes):
         await pilot.press("ctrl+s", *"half?")
         await wait_for(pilot, "Already asked at inbox.md:1")
         await pilot.press("escape")
+        await wait_for(pilot, "Throw this card away?")
+        await pilot.press("enter")
         await wait_for(pilot, "All decks")
     assert (notes.folder / "inbox.md").read_text() == "Half? || $\\frac{1}{2}$\n"
 
@@ -63,7 +65,7 @@ async def test_a_backlog_is_spread(notes):
     notes.write("a.md", numbered_cards(14).replace("\n", "\n<!--SR:!2030-01-01,3,250-->\n"))
     async with running(DeckScreen, notes.open()) as pilot:
         await pilot.press("z", "enter")
-        await wait_for(pilot, "2 cards left today")
+        await wait_for(pilot, "2 cards due today")
 
 
 async def test_the_chosen_theme_is_remembered(notes):

@@ -12,6 +12,7 @@ from textual.widgets import Input, Label, Static, TextArea
 from flashcards.collection.authoring import add_card, default_file, same_question
 from flashcards.text import one_line
 from flashcards.tui.keys import key
+from flashcards.tui.screens.confirm import Confirm
 from flashcards.tui.screens.page import Page
 from flashcards.tui.widgets.card_text import CardText
 from flashcards.tui.widgets.hint_line import HintLine
@@ -34,6 +35,7 @@ class AddScreen(Page):
         self._file = Input(file, compact=True, select_on_focus=False)
         self._previews = CardText(id="question"), CardText(id="answer")
         self._warning = Static(id="warning")
+        self._news = Content()
 
     def compose(self) -> ComposeResult:
         self._file.value = self._file.value or default_file(self.collection)
@@ -57,12 +59,31 @@ class AddScreen(Page):
             preview.display = bool(side.text)
         twin = same_question(self.collection, self._sides[0].text)
         warning = f"Already asked at {twin.path}:{twin.entry.line}" if twin else ""
-        self._warning.update(Content(one_line(warning)))
+        if self._has_draft:
+            self._news = Content()
+        self._warning.update(self._news or Content(one_line(warning)))
+
+    @property
+    def _has_draft(self) -> bool:
+        return any(side.text.strip() for side in self._sides)
+
+    def action_back(self) -> None:
+        leave = super().action_back
+        if self._has_draft:
+            remark = "It has not been added. To keep it, cancel and press ctrl+s."
+            self.app.push_screen(Confirm("Throw this card away?", remark, leave))
+        else:
+            leave()
+
+    @on(Input.Submitted)
+    async def _save_from_last_field(self) -> None:
+        await self.app.run_action("save", self)
 
     def action_save(self) -> None:
         question, answer = self._sides
         card = add_card(self.collection, question.text, answer.text, self._file.value.strip())
-        self.notify(f"Added to {card.path}, line {card.entry.line}.", timeout=2)
+        added = f"✓ Added to {card.path}, line {card.entry.line}."
+        self._news = Content.styled(one_line(added), "$text-success")
         question.clear()
         answer.clear()
         question.focus()

@@ -67,6 +67,7 @@ class BrowseScreen(Page):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("slash", "search", "search", "Go to the search field."),
+        key("ctrl+o", "widen", "all decks", "Search every deck, not only this one."),
         key("u", "undo", "undo", "Undo the last change made here, as far back as you like."),
         key("enter,i", "history", "history", "Show the card's history."),
         key("e", "edit", "edit", "Edit the card in your own editor."),
@@ -127,9 +128,15 @@ class BrowseScreen(Page):
             return self._table.length > 0
         if action in _ON_ALL_CARDS:
             return self._table.length > 0 and not self._fault
-        return {"undo": self._changes.can_undo, "search": self.focused is not self._field}.get(
-            action, True
-        )
+        return {
+            "undo": self._changes.can_undo,
+            "search": self.focused is not self._field,
+            "widen": bool(self._selection.deck),
+        }.get(action, True)
+
+    def action_widen(self) -> None:
+        self._selection = self._selection._replace(deck="")
+        self._search()
 
     def action_search(self) -> None:
         self._field.focus()
@@ -267,7 +274,8 @@ class BrowseScreen(Page):
         if self._news:
             return Content.styled(self._news, "$text-success")
         if self._found and not self._found.rows:
-            return Content("No card matches.")
+            wider = " ctrl+o searches all decks." if self._selection.deck else ""
+            return Content(f"No card matches.{wider}")
         if self._field.has_focus:
             return Content.styled(f"       {_SYNTAX}", MUTED)
         return Content.styled(

@@ -23,7 +23,7 @@ from flashcards.tui.widgets.deck_tree import DeckTree
 from flashcards.tui.widgets.hint_line import HintLine
 from flashcards.tui.widgets.pieces import MUTED
 
-_NEEDING_CARDS = ("study", "cram", "browse", "progress", "exam", "more", "spread")
+_NEEDING_CARDS = ("study", "cram", "browse", "progress", "exam", "more", "spread", "export")
 _DAY_CHECK_SECONDS = 60
 
 
@@ -37,6 +37,7 @@ class DeckScreen(Page):
         key("i", "import", "import", "Import from Anki, a spreadsheet or other notes."),
         key("c", "calculator", "calculator", "Open the calculator."),
         key("r", "cram", "cram", "Cram the deck, weakest first, with no schedule changed."),
+        key("e", "export", "export", "Export the deck for Anki or a spreadsheet.", show=False),
         key("plus", "more", "ten more", "Raise today's limits by ten cards.", show=False),
         key("z", "spread", "spread", "Spread the deck's backlog over some days.", show=False),
         key("exclamation_mark", "problems", "problems", "List problems in the notes.", show=False),
@@ -100,9 +101,7 @@ class DeckScreen(Page):
         self.open_study(self._selection, cram=True)
 
     def action_browse(self) -> None:
-        from flashcards.tui.screens.browse import BrowseScreen
-
-        self.open(BrowseScreen(self._selection))
+        self.open_browser(self._selection)
 
     def action_progress(self) -> None:
         from flashcards.tui.screens.progress import ProgressScreen
@@ -116,6 +115,11 @@ class DeckScreen(Page):
         from flashcards.tui.screens.importing import ImportScreen
 
         self.open(ImportScreen(self.collection))
+
+    def action_export(self) -> None:
+        from flashcards.tui.screens.exporting import ask_to_export
+
+        ask_to_export(self, self._selection)
 
     def action_calculator(self) -> None:
         from flashcards.tui.calculator.screen import CalculatorScreen
@@ -135,6 +139,9 @@ class DeckScreen(Page):
     def action_more(self) -> None:
         from flashcards.collection.managing import allow_more_today
 
+        if not Agenda(self.collection).held_back_by_limits():
+            self.notify("No card is held back by a daily limit.")
+            return
         allow_more_today(self.collection)
         self.reload()
 

@@ -17,7 +17,7 @@ class HelpScreen(ModalScreen[None]):
 
     def __init__(self, beneath: Screen[Any]) -> None:
         super().__init__(classes="dialog")
-        self._listed = all_bindings_of(beneath)
+        self._listed = [each for each in all_bindings_of(beneath) if each.action != "help"]
 
     def compose(self) -> ComposeResult:
         names = [self.app.get_key_display(binding) for binding in self._listed]
@@ -31,4 +31,5 @@ class HelpScreen(ModalScreen[None]):
             yield Static(Content("\n").join(lines))
 
     def on_click(self) -> None:
-        self.dismiss()
+        if self.is_active:  # a double click asks twice
+            self.dismiss()

@@ -41,8 +41,9 @@ class Page(Screen[None]):
 
     def open(self, screen: Screen[None]) -> None:
         """Go to another screen, which may change the collection."""
-        self._is_stale = True
-        self.app.push_screen(screen)
+        if self.is_active:  # a double click asks twice
+            self._is_stale = True
+            self.app.push_screen(screen)
 
     def on_screen_resume(self) -> None:
         if self._is_stale:
@@ -60,6 +61,11 @@ class Page(Screen[None]):
         from flashcards.tui.screens.study import StudyScreen
 
         self.open(StudyScreen(Study(self.collection, selection, cram=cram)))
+
+    def open_browser(self, selection: Selection) -> None:
+        from flashcards.tui.screens.browse import BrowseScreen
+
+        self.open(BrowseScreen(selection))
 
     def open_adding(self, file: str = "") -> None:
         from flashcards.tui.screens.adding import AddScreen

@@ -1,6 +1,7 @@
 """The two questions about the coming days: when the exam is, and how long to take catching up."""
 
 from flashcards.collection import Selection, plans
+from flashcards.collection.agenda import Agenda
 from flashcards.collection.managing import spread_backlog
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.day import date_in_words
@@ -37,6 +38,9 @@ def ask_for_exam(page: Page, deck: str) -> None:
 
 def ask_to_spread(page: Page, selection: Selection) -> None:
     backlog = page.collection.count(selection._replace(search="is:due"))
+    if not backlog:
+        page.notify("Nothing is due here, so there is no backlog to spread.")
+        return
 
     def days_in(typed: str) -> int:
         if not (
@@ -49,15 +53,19 @@ def ask_to_spread(page: Page, selection: Selection) -> None:
         daily = -(-backlog // days_in(typed))
         return f"{counted(backlog, 'due card')}: about {daily:,} a day, the most at risk first."
 
+    def say_what_is_left(_spread: object) -> None:
+        left = Agenda(page.collection, selection).workload().due
+        is_planned = plans.running_exams(page.collection, page.collection.today)
+        reason = " An exam plan sets its own pace." if is_planned else ""
+        page.notify(f"{counted(left, 'card')} due today.{reason}")
+
     def accept(typed: str) -> None:
         days = days_in(typed)
         page.open(
             Working(
                 page.collection,
                 work=lambda collection: spread_backlog(collection, days, selection),
-                done=lambda spread: page.notify(
-                    f"{counted(spread.per_day[0], 'card')} left today."
-                ),
+                done=say_what_is_left,
             )
         )
 

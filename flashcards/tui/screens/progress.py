@@ -86,9 +86,7 @@ class ProgressScreen(Page):
         self._scroller.scroll_relative(y=lines, animate=False)
 
     def action_browse(self) -> None:
-        from flashcards.tui.screens.browse import BrowseScreen
-
-        self.open(BrowseScreen(self._selection))
+        self.open_browser(self._selection)
 
     def _show_report(self, latest: Report) -> None:
         self._report = latest

@@ -6,12 +6,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Key
 
 from flashcards.cards import Card, Grade
 from flashcards.problems import FlashcardsError
 from flashcards.study import Study
 from flashcards.text import one_line
 from flashcards.tui.images import can_show_images
+from flashcards.tui.keyboard import HeldKey
 from flashcards.tui.keys import key
 from flashcards.tui.screens.page import Page
 from flashcards.tui.widgets import pieces
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from flashcards.tui.widgets.typed_answer import TypedAnswer
 
 _NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill")
+_MOVING_ON = ("space", "enter", "b", "s")
 
 
 class StudyScreen(Page):
@@ -44,6 +47,7 @@ class StudyScreen(Page):
         key("2", "grade(2)", "hard", "Hard: you only just recalled it.", show=False),
         key("3", "grade(3)", "good", "Good: you recalled it.", show=False),
         key("4", "grade(4)", "easy", "Easy: you knew it at once.", show=False),
+        Binding("1,2,3,4", "grade_too_soon", show=False),
         key("t", "type", "type", "Type the answer, and have it judged by meaning."),
         key("o", "open_media", "open", "Open the card's images and sounds."),
         key("plus", "more", "ten more", "Raise today's limits by ten cards."),
@@ -55,6 +59,7 @@ class StudyScreen(Page):
         key("s", "suspend", "suspend", "Suspend the card until you bring it back.", show=False),
         key("b", "bury", "bury", "Bury the card until tomorrow.", show=False),
         key("i", "history", "history", "Show the card's history.", show=False),
+        key("slash", "browse", "browse", "Browse and search these cards.", show=False),
         key("exclamation_mark", "problems", "problems", "List problems in the notes.", show=False),
         key("escape", "focus_card", "back to card", "Leave the calculator's fields for the card."),
         Binding("escape", "close_calculator", show=False),
@@ -71,6 +76,7 @@ class StudyScreen(Page):
         self._grade_bar = GradeBar()
         self._typed: TypedAnswer | None = None
         self._calculator: CalculatorPanel | None = None
+        self._held_key = HeldKey()
 
     def compose(self) -> ComposeResult:
         with Vertical(id="desk"):
@@ -111,11 +117,18 @@ class StudyScreen(Page):
             "accept": study.is_revealed,
             "grade": study.is_revealed,
             "undo": study.can_undo,
-            "more": study.current is None and not study.cram,
+            "grade_too_soon": study.current is not None,
+            "more": study.current is None and study.held_back > 0,
             "open_media": study.current is not None and self._card_view.has_media,
             "focus_card": bool(self._calculator and self._calculator.has_focus_within),
             "close_calculator": bool(self._calculator and self._calculator.display),
         }.get(action, True)
+
+    def on_key(self, event: Key) -> None:
+        """A key that is held down must not run through cards that nobody has read."""
+        is_held = self._held_key.is_held(event.key, event.time)
+        if is_held and event.key in _MOVING_ON and self.focused is self._card_view:
+            event.stop()
 
     def action_reveal(self) -> None:
         if self._typed and self._typed.display and self._typed.field.value.strip():
@@ -133,6 +146,11 @@ class StudyScreen(Page):
     def action_accept(self) -> None:
         if grade := self.study.suggested_grade:
             self.action_grade(grade)
+        else:
+            self.notify("This one is yours to judge: press 1, 2, 3 or 4.", timeout=2)
+
+    def action_grade_too_soon(self) -> None:
+        self._grade_bar.offer_reveal("Show the answer first", "space")
 
     def action_grade(self, grade: int) -> None:
         self.study.grade(Grade(grade))
@@ -207,6 +225,9 @@ class StudyScreen(Page):
 
     def action_history(self) -> None:
         self.open_history(self.study.card_in_view)
+
+    def action_browse(self) -> None:
+        self.open_browser(self.study.selection)
 
     def action_add(self) -> None:
         self.open_adding(self.study.current.path if self.study.current else "")

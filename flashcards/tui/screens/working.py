@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
@@ -15,6 +16,8 @@ from flashcards.problems import FlashcardsError
 from flashcards.tui.widgets.pieces import Drawn, bar
 
 _Result = TypeVar("_Result")
+_MOST_SILENT_TICKS = 3
+_SWEEP_CELLS = 8
 
 
 class Working(ModalScreen[None], Generic[_Result]):
@@ -32,11 +35,12 @@ class Working(ModalScreen[None], Generic[_Result]):
         self._collection, self._work, self._done = collection, work, done
         self._activity, self._share = "Working", 0.0
         self._may_stop = False
+        self._silent_ticks = 0
 
     def compose(self) -> ComposeResult:
         box = Drawn(self._draw, id="working").add_class("box")
         box.border_subtitle = "esc stops"
-        self.set_interval(0.1, box.refresh)
+        self.set_interval(0.1, partial(self._tick, box))
         yield box
 
     def on_mount(self) -> None:
@@ -45,13 +49,23 @@ class Working(ModalScreen[None], Generic[_Result]):
     def action_stop(self) -> None:
         self._may_stop = True
 
+    def _tick(self, box: Drawn) -> None:
+        self._silent_ticks += 1
+        box.refresh()
+
     def _draw(self, width: int) -> Content:
-        return Content.assemble(self._activity, "\n", bar(self._share, width))
+        if self._silent_ticks <= _MOST_SILENT_TICKS:
+            return Content.assemble(self._activity, "\n", bar(self._share, width))
+        # Saving reports nothing, since it must not be stopped, so a mark sweeps along instead.
+        start = self._silent_ticks * 2 % max(1, width - _SWEEP_CELLS)
+        sweep = bar(0, start), bar(1, _SWEEP_CELLS), bar(0, width - start - _SWEEP_CELLS)
+        return Content.assemble(self._activity, "\n", *sweep)
 
     def _progress(self, activity: str, done: int, total: int) -> None:
         if self._may_stop or get_current_worker().is_cancelled:
             raise FlashcardsError("Stopped.")
         self._activity, self._share = activity, min(1, done / max(1, total))
+        self._silent_ticks = 0
 
     def _run_in_thread(self) -> None:
         app = self.app

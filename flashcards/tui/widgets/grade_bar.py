@@ -49,7 +49,8 @@ class GradeBar(Widget):
         return Content("\n").join(Content(" ").join(line) for line in zip(*buttons, strict=True))
 
     async def on_click(self, click: Click) -> None:
-        if action := click.style.meta.get("action"):
+        # The second half of a double click would land on the button that has just appeared.
+        if click.chain == 1 and (action := click.style.meta.get("action")):
             await self.app.run_action(action, self.screen)
 
     def _grade_button(self, outcomes: Outcomes, grade: Grade, width: int) -> list[Content]:

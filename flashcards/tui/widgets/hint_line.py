@@ -33,7 +33,7 @@ class HintLine(Widget):
         return Content(_GAP).join(_hint(key, number) for number, key in enumerate(self._keys))
 
     async def on_click(self, click: Click) -> None:
-        if "hint" in click.style.meta:
+        if click.chain == 1 and "hint" in click.style.meta:
             await self._keys[click.style.meta["hint"]].press()
 
 

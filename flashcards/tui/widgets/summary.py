@@ -42,7 +42,7 @@ def closing_summary(study: Study) -> Content:
         lines.append(
             Content.assemble("Next: ", (counted(workload.total, "card"), "bold"), f" {when}.")
         )
-    if not study.cram and (held := agenda.held_back_by_limits()):
-        more = f"The daily limit holds back {held:,} more. Press + for ten of them."
+    if study.held_back:
+        more = f"The daily limit holds back {study.held_back:,} more. Press + for ten of them."
         lines.append(Content.styled(more, MUTED))
     return Content("\n").join(lines)
