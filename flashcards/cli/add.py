@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from flashcards.cli.card_output import card_json, card_line
+from flashcards.cli.opening import opened
 from flashcards.cli.options import json_option
 from flashcards.cli.output import print_json, print_text, tell
-from flashcards.cli.progress import opened
 from flashcards.collection.authoring import add_card, same_question
 
 

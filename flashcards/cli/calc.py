@@ -122,7 +122,7 @@ def _print(parts: list[sections.Section], *, as_json: bool) -> None:
 
 
 def _examples_and_macros(path: Path | None) -> tuple[list[Example], Macros]:
-    from flashcards.cli.progress import opened
+    from flashcards.cli.opening import opened
 
     with opened(path) as collection, closing(collection):
         return known_examples(collection.deckless_yaml()), collection.macros
@@ -130,7 +130,7 @@ def _examples_and_macros(path: Path | None) -> tuple[list[Example], Macros]:
 
 def _open_calculator(path: Path | None) -> None:
     require_terminal(f"flashcards calc {_COUNTS}")
-    from flashcards.cli.progress import opened
+    from flashcards.cli.opening import opened
     from flashcards.tui.app import run_app
     from flashcards.tui.calculator.screen import CalculatorScreen
 

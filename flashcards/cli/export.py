@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.opening import opened
 from flashcards.cli.options import (
     deck_option,
     file_argument,
@@ -10,7 +11,6 @@ from flashcards.cli.options import (
     search_option,
 )
 from flashcards.cli.output import print_json, print_text, tell
-from flashcards.cli.progress import opened
 from flashcards.collection import Selection
 from flashcards.collection.transfer import export_file
 from flashcards.text import counted

@@ -7,9 +7,9 @@ import click
 
 from flashcards.cards import Grade
 from flashcards.cli.card_output import card_json
+from flashcards.cli.opening import opened
 from flashcards.cli.options import json_option, path_argument
 from flashcards.cli.output import print_json, print_text
-from flashcards.cli.progress import opened
 from flashcards.collection.grading import grade_card
 from flashcards.collection.recording import note_edits
 from flashcards.problems import FlashcardsError

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.opening import opened
 from flashcards.cli.options import path_argument
 from flashcards.cli.output import require_terminal
-from flashcards.cli.progress import opened
 
 
 @click.command()

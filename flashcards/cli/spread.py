@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.opening import opened
 from flashcards.cli.options import deck_option, json_option, path_argument, search_option
 from flashcards.cli.output import print_json, print_text
-from flashcards.cli.progress import opened
 from flashcards.collection import Selection
 from flashcards.collection.managing import spread_backlog
 from flashcards.scheduling.limits import MOST_SPREAD_DAYS, USUAL_SPREAD_DAYS

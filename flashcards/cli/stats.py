@@ -10,9 +10,9 @@ import click
 from flashcards.charts.dashboard import draw_dashboard
 from flashcards.charts.spans import Line, Role
 from flashcards.cli.card_output import card_json
+from flashcards.cli.opening import opened
 from flashcards.cli.options import deck_option, json_option, path_argument, search_option
 from flashcards.cli.output import print_json
-from flashcards.cli.progress import opened
 from flashcards.collection import Selection
 from flashcards.collection.progress import Report, report
 from flashcards.storage.stats import RECENT_DAYS, Activity

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.opening import opened
 from flashcards.cli.options import deck_option, path_argument, search_option
 from flashcards.cli.output import require_terminal
-from flashcards.cli.progress import opened
 from flashcards.collection import Selection
 from flashcards.study import Study
 

@@ -11,13 +11,10 @@ from flashcards.cards import deck_and_parents
 from flashcards.collection import plans
 from flashcards.collection.core import ALL, Collection, Selection
 from flashcards.scheduling.limits import Allowance, Limit
-from flashcards.storage import queues
-from flashcards.storage.index import AMONG, listed
+from flashcards.storage import history_queries, queues
 from flashcards.storage.queues import Waiting
-from flashcards.storage.search import EVERYTHING, Where
+from flashcards.storage.search import EVERYTHING, UNSCHEDULED, Where, among
 from flashcards.text import natural_order
-
-_IS_NEW = Where("due = 0")
 
 
 class Workload(NamedTuple):
@@ -73,7 +70,7 @@ class Agenda:
             due = _granted(self._review_allowance, queues.count_by_deck(index, self._due))
         else:
             due = queues.count(index, self._due)
-        planned_new = queues.count(index, self._planned & _IS_NEW)
+        planned_new = queues.count(index, self._planned & UNSCHEDULED)
         due += len(self._planned_rows) - planned_new + queues.count(index, self._repeats)
         return Workload(due, len(self._new_rows) + planned_new)
 
@@ -85,10 +82,8 @@ class Agenda:
 
         cards, due, new = by_level(self._selected), by_level(self._due), by_level(self._new)
         repeats = by_level(self._repeats)
-        planned_due, planned_new = (
-            by_level(self._planned & ~_IS_NEW),
-            by_level(self._planned & _IS_NEW),
-        )
+        planned_due = by_level(self._planned & ~UNSCHEDULED)
+        planned_new = by_level(self._planned & UNSCHEDULED)
         decks = []
         for name in sorted(cards, key=natural_order):
             due_count = _granted(self._review_allowance, due[name])
@@ -121,12 +116,12 @@ class Agenda:
         ]
         if not rows or self._selected == EVERYTHING:
             return rows
-        selected = set(queues.rows(self._index, _among(rows) & self._selected))
+        selected = set(queues.rows(self._index, among(rows) & self._selected))
         return [row for row in rows if row in selected]
 
     @property
     def _planned(self) -> Where:
-        return _among(self._planned_rows)
+        return among(self._planned_rows)
 
     @cached_property
     def _new_rows(self) -> list[int]:
@@ -143,16 +138,10 @@ class Agenda:
     def _allowance(self, limit: Limit, counted: Where) -> Allowance:
         """Limits belong to the collection, however little of it was opened."""
         used = queues.count_by_deck(self._index, counted & self._unplanned) if limit.is_set else {}
-        extras = "SELECT total(count) FROM extras WHERE day = ?"
-        extra = int(self._index.value(extras, self._today.toordinal()))
-        allowance = Allowance(limit, extra)
+        allowance = Allowance(limit, history_queries.extra_cards(self._index, self._today))
         for names, count in used.items():
             allowance.spend(_own_deck(names), count)
         return allowance
-
-
-def _among(rows: list[int]) -> Where:
-    return Where(f"row {AMONG}", (listed(rows),))
 
 
 def _own_deck(names: str) -> str:

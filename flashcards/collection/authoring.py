@@ -11,9 +11,7 @@ from flashcards.formats.writer import append_card
 from flashcards.problems import FlashcardsError
 from flashcards.storage import queues, search
 from flashcards.storage.durable import append_durably
-from flashcards.storage.identity import side_hash
 from flashcards.storage.location import is_skipped, real_path
-from flashcards.storage.search import Where
 from flashcards.text import folded
 
 INBOX = "inbox.md"
@@ -35,7 +33,7 @@ def default_file(collection: Collection) -> str:
 
 def same_question(collection: Collection, question: str) -> Card | None:
     """A card anywhere in the collection that already asks this."""
-    alike = queues.rows(collection.index, Where("question_hash = ?", (side_hash(question),)))
+    alike = queues.rows(collection.index, search.asking_like(question))
     wanted = folded(question).split()
     return next(
         (card for card in collection.cards_at(alike) if folded(card.question).split() == wanted),

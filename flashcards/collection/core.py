@@ -13,12 +13,11 @@ from flashcards.formats.kinds import YAML_ENDINGS
 from flashcards.problems import FlashcardsError, Problem
 from flashcards.scheduling.day import study_day
 from flashcards.settings import Settings, read_settings
-from flashcards.storage import arrivals, queues, search
+from flashcards.storage import arrivals, history_queries, note_queries, queues, search
 from flashcards.storage.changes import Progress, silently
 from flashcards.storage.location import JOURNAL_FOLDER, OWN_FOLDER, Location, stand_in_for
 from flashcards.storage.queues import Order
 from flashcards.storage.rows import load_cards, row_of
-from flashcards.storage.schema import IN_FILE
 from flashcards.storage.search import Where
 from flashcards.storage.store import Store
 
@@ -53,7 +52,7 @@ class Collection:
         self.index = self.store.index
         self.scope = location.name_of(location.opened)
         self._prefix = f"{location.name_of(location.folder)}/".lstrip("/")
-        self._index_version = None
+        self._index_version: int | None = None
         self.settings = Settings()
         self.settings_problems: list[Problem] = []
         self._read_settings()
@@ -77,8 +76,8 @@ class Collection:
 
     def was_changed_elsewhere(self) -> bool:
         """Whether another process or thread has written to the index since this was last asked."""
-        before, self._index_version = self._index_version, self.index.value("PRAGMA data_version")
-        return bool(before != self._index_version)
+        before, self._index_version = self._index_version, self.index.data_version()
+        return before != self._index_version
 
     @property
     def folder(self) -> Path:
@@ -144,7 +143,7 @@ class Collection:
 
     def row(self, card_id: str) -> int:
         row = self.find_row(card_id.encode(errors="replace").decode().lower())
-        if not (row and queues.count(self.index, Where("row = ?", (row,)) & self.where())):
+        if not (row and queues.count(self.index, search.among([row]) & self.where())):
             raise FlashcardsError(
                 f"no card in {self.location.opened} has the id {card_id}. Its note may have "
                 "changed or gone; `flashcards cards` lists the ids."
@@ -153,20 +152,16 @@ class Collection:
 
     def reviews(self, card: Card) -> list[Review]:
         """Every grade that the card was given, oldest first."""
-        from flashcards.storage.recorder import stored_history
+        from flashcards.storage.stored_events import stored_history
 
         row = self.find_row(card.id) if card.reviews else None
-        histories = self.index.column("SELECT id FROM histories WHERE card = ?", row)
-        pasts = (stored_history(self.store, name).reviews.values() for name in histories)
+        histories = history_queries.of_card(self.index, row) if row else []
+        pasts = (stored_history(self.index, name).reviews.values() for name in histories)
         return sorted(review for past in pasts for review in past)
 
     def error_count(self) -> int:
         """How many errors keep cards or files out; cheap, unlike the full list of findings."""
-        within = search.files_under(self.scope)
-        errors = "problems JOIN files ON files.id = file WHERE severity = 'error'"
-        return int(
-            self.index.value(f"SELECT count(*) FROM {errors} AND {within.sql}", *within.parameters)
-        )
+        return note_queries.error_count(self.index, self.scope)
 
     def is_leech(self, card: Card) -> bool:
         return bool(card.schedule and card.schedule.lapses >= self.settings.leech_lapses)
@@ -186,17 +181,15 @@ class Collection:
 
     def formula_cards(self, deck: str = "") -> Iterator[Card]:
         """The cards whose answer may hold a formula."""
-        signs = " OR ".join(f"instr(back, '{sign}')" for sign in ("$", "\\", "/", "=", "^"))
-        with_signs = Where(f"entry IN (SELECT id FROM entries WHERE {signs})")
-        return self.cards_at(queues.rows(self.index, self.where(Selection(deck)) & with_signs))
+        where = self.where(Selection(deck)) & search.MAY_HOLD_FORMULA
+        return self.cards_at(queues.rows(self.index, where))
 
     def mentions_images(self) -> bool:
-        return bool(self.index.value("SELECT 1 FROM files WHERE has_images LIMIT 1"))
+        return note_queries.mentions_images(self.index)
 
     def deckless_yaml(self) -> Iterator[tuple[str, str]]:
         """The path and text of each YAML file that holds no cards, where examples may be."""
-        has_cards = f"SELECT 1 FROM cards WHERE {IN_FILE}"
-        for name in self.index.column(f"SELECT path FROM files WHERE NOT EXISTS ({has_cards})"):
+        for name in note_queries.paths_without_cards(self.index):
             if name.lower().endswith(YAML_ENDINGS):
                 with suppress(OSError, UnicodeDecodeError):  # already reported as a problem
                     yield self.relative(name), (self.location.top / name).read_text("utf-8-sig")

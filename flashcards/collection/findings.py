@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from flashcards.collection.core import Collection
 from flashcards.problems import FlashcardsError, Problem
+from flashcards.storage import history_queries, note_queries
 from flashcards.storage.identity import digest
-from flashcards.storage.search import files_under
 from flashcards.text import counted, natural_order
 
 DOUBTFUL_MATCH = "doubtful-match"
@@ -61,14 +60,8 @@ def _relative(collection: Collection, problem: Problem) -> Problem:
 
 
 def _in_notes(collection: Collection) -> Iterator[Finding]:
-    within = files_under(collection.scope)
-    for *fields, dismissal in collection.index.read(
-        f"""SELECT problems.path, line, severity, kind, message, remedy, finding
-        FROM problems JOIN files ON files.id = file
-        WHERE {within.sql} AND finding NOT IN (SELECT finding FROM dismissals)""",
-        *within.parameters,
-    ):
-        yield Finding(_relative(collection, Problem(*fields)), dismissal)
+    for problem, dismissal in note_queries.problems(collection.index, collection.scope):
+        yield Finding(_relative(collection, problem), dismissal)
 
 
 def _in_examples(collection: Collection, found: list[Finding]) -> list[Finding]:
@@ -93,20 +86,12 @@ def _is_opened(collection: Collection, relative_path: str) -> bool:
 
 
 def _doubtful_matches(collection: Collection) -> Iterator[Finding]:
-    where = collection.where()
-    doubts = collection.index.read(
-        f"""SELECT doubts.card, max(histories.reviews), changed_at
-        FROM doubts JOIN histories ON histories.id = history
-        WHERE EXISTS (SELECT 1 FROM cards WHERE row = doubts.card AND {where.sql})
-        GROUP BY doubts.card""",
-        *where.parameters,
-    )
-    cards = collection.cards_at([row for row, _, _ in doubts])
-    for card, (_, reviews, changed_at) in zip(cards, doubts, strict=False):
-        last = datetime.fromtimestamp(changed_at, UTC).date()
+    doubts = history_queries.doubts(collection.index, collection.where())
+    cards = collection.cards_at([doubt.row for doubt in doubts])
+    for card, doubt in zip(cards, doubts, strict=False):
         message = (
             "this may be an edit of a card that is gone, whose history waits: "
-            f"{counted(reviews, 'review')}, last changed on {last}"
+            f"{counted(doubt.reviews, 'review')}, last changed on {doubt.changed_at.date()}"
         )
         remedy = (
             f"If it is, run `flashcards join {card.id}`. If not, `flashcards separate {card.id}`."
@@ -126,29 +111,16 @@ def _why_no_cards(collection: Collection) -> Iterator[Problem]:
 
 def _audit_changed_notes(collection: Collection) -> None:
     """Not done while indexing, since the first card should not wait for a warning."""
-    index, within = collection.index, files_under(collection.scope)
-    files = index.read(
-        f"SELECT id, path, digest FROM files WHERE NOT audited AND {within.sql}", *within.parameters
-    )
-    audits = []
-    for done, (file_id, name, file_digest) in enumerate(files):
-        collection.store.progress("Checking formulas", done, len(files))
-        audits.append((file_id, file_digest, list(_wrong_formulas(collection, name))))
-
-    def save() -> None:
-        with index.transaction():
-            for file_id, file_digest, found in audits:
-                as_audited = "files WHERE id = ? AND digest = ? AND NOT audited"
-                if index.value(f"SELECT 1 FROM {as_audited}", file_id, file_digest):
-                    rows = [(file_id, *problem, dismissal) for problem, dismissal, _ in found]
-                    index.write_many("INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-                    index.write("UPDATE files SET audited = 1 WHERE id = ?", file_id)
-
-    if audits:
-        index.attempt(save)
+    notes = note_queries.unaudited(collection.index, collection.scope)
+    audits = {}
+    for done, note in enumerate(notes):
+        collection.store.progress("Checking formulas", done, len(notes))
+        audits[note] = list(_wrong_formulas(collection, note.name))
+    note_queries.save_audits(collection.index, audits)
 
 
-def _wrong_formulas(collection: Collection, name: str) -> Iterator[Finding]:
+def _wrong_formulas(collection: Collection, name: str) -> Iterator[tuple[Problem, str]]:
+    """Each with the name under which it can be dismissed."""
     from flashcards.confusion.audit import audit_note
     from flashcards.formats.kinds import MAX_FILE_BYTES
 
@@ -159,4 +131,4 @@ def _wrong_formulas(collection: Collection, name: str) -> Iterator[Finding]:
         lines = text.split("\n") if problems else []
         for problem in problems:
             # Named by its line's text, so that a dismissal follows the line wherever it moves.
-            yield Finding(problem, digest(problem.message, lines[problem.line - 1].strip()))
+            yield problem, digest(problem.message, lines[problem.line - 1].strip())

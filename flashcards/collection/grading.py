@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flashcards.cards import Card, Grade, ReviewKind, Schedule
 from flashcards.collection.core import Collection
+from flashcards.storage.history_queries import last_grading
 
 if TYPE_CHECKING:
     from flashcards.storage.recorder import Receipt
@@ -39,15 +40,16 @@ def grade_card(
 ) -> "Receipt":
     """The grade is on the disk when this returns. Raises FlashcardsError if it is not."""
     from flashcards.collection.recording import recording
-    from flashcards.storage.events import Reviewed
-    from flashcards.storage.recorder import scheduled
+    from flashcards.storage.events import Reviewed, scheduled
 
     row = collection.row(card_id)
     [card] = collection.cards_at([row])
     kind, schedules = outcomes(collection, card, cram=cram)
     with recording(collection) as recorder:
         return recorder.add_for_card(
-            *(Reviewed, card.id, row),
+            Reviewed,
+            card.id,
+            row,
             grade=grade,
             duration_ms=max(timedelta(), min(took, LONGEST_LOOK)) // timedelta(milliseconds=1),
             day=collection.today,
@@ -69,10 +71,9 @@ def _was_graded_today(collection: Collection, card: Card) -> bool:
     today = collection.today
     if not card.schedule or card.schedule.due <= today:
         return False
-    for graded_on, at in collection.index.read(
-        "SELECT graded_on, changed_at FROM histories WHERE id = ?", card.id
-    ):
-        # Tomorrow's date on a moment in the past is a flight west, not a clock that runs behind.
-        flew_west = graded_on == today.toordinal() + 1 and at <= collection.now().timestamp()
-        return bool(graded_on == today.toordinal() or flew_west)
-    return False
+    last = last_grading(collection.index, card.id)
+    if last is None:
+        return False
+    # Tomorrow's date on a moment in the past is a flight west, not a clock that runs behind.
+    flew_west = last.day == today + timedelta(1) and last.changed_at <= collection.now()
+    return last.day == today or flew_west

@@ -4,25 +4,20 @@ from flashcards.cards import Card
 from flashcards.collection.core import Collection
 from flashcards.collection.recording import recording
 from flashcards.problems import FlashcardsError
+from flashcards.storage import history_queries
 from flashcards.storage.events import Separated
 from flashcards.storage.identity import card_reading
-from flashcards.storage.recorder import stored_history
+from flashcards.storage.stored_events import stored_history
 
 
 def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
     """Give a card a waiting history: the one that it resembles, or that of a former id."""
     row = collection.row(card_id)
     if old_id:
-        waiting = "SELECT id FROM histories WHERE id = ? AND card IS NULL"
-        histories = collection.index.column(
-            waiting, old_id.encode(errors="replace").decode().lower()
-        )
+        name = old_id.encode(errors="replace").decode().lower()
+        histories = [name] if history_queries.is_waiting(collection.index, name) else []
     else:
-        histories = collection.index.column(
-            """SELECT history FROM doubts JOIN histories ON id = history
-            WHERE doubts.card = ? ORDER BY reviews DESC, id LIMIT 1""",
-            row,
-        )
+        histories = history_queries.doubted_for(collection.index, row)
     if not histories:
         subject = f"has the id {old_id}" if old_id else "resembles this card"
         raise FlashcardsError(f"no waiting history {subject}. `flashcards check` lists the doubts.")
@@ -34,7 +29,7 @@ def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
 def separate(collection: Collection, card_id: str) -> Card:
     """Say that a card is not the one that it resembles, or that it was taken for an edit of."""
     row = collection.row(card_id)
-    doubted = collection.index.column("SELECT history FROM doubts WHERE card = ?", row)
+    doubted = history_queries.doubted_for(collection.index, row)
     histories = doubted or histories_taken_over(collection, card_id)
     if not histories:
         raise FlashcardsError("this card has taken no other card's history, and none waits for it.")
@@ -47,10 +42,10 @@ def separate(collection: Collection, card_id: str) -> Card:
 
 def histories_taken_over(collection: Collection, card_id: str) -> list[str]:
     """Those of a card's histories that began when it read differently."""
-    store, row = collection.store, collection.row(card_id)
+    index, row = collection.index, collection.row(card_id)
     reading = card_reading(collection.card(card_id))
     return [
         name
-        for name in store.index.column("SELECT id FROM histories WHERE card = ?", row)
-        if any(past.reading != reading for past in stored_history(store, name).fingerprints)
+        for name in history_queries.of_card(index, row)
+        if any(past.reading != reading for past in stored_history(index, name).fingerprints)
     ]

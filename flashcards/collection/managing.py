@@ -12,7 +12,7 @@ from flashcards.collection.recording import recording
 from flashcards.scheduling.limits import spread_over
 from flashcards.storage import events
 from flashcards.storage.queues import Waiting
-from flashcards.storage.recorder import Receipt, scheduled
+from flashcards.storage.recorder import Receipt
 from flashcards.storage.rows import load_cards
 
 TEN_MORE = 10
@@ -62,10 +62,12 @@ def spread_backlog(collection: Collection, days: int, selection: Selection = ALL
     backlog = waiting.most_at_risk_first(waiting.overdue & collection.where(selection))
     rows = [row for row, _ in backlog]
     dates = spread_over(len(rows), days, today)
-    later = [(row, due) for row, due in zip(rows, dates, strict=True) if due > today]
-    due_dates = (due for _, due in later)
+    later = {row: due for row, due in zip(rows, dates, strict=True) if due > today}
+    due_dates = iter(later.values())
     receipts = _change(
-        *(collection, [row for row, _ in later], events.Rescheduled),
+        collection,
+        list(later),
+        events.Rescheduled,
         lambda card: _due_on(card, next(due_dates), today),
     )
     counts = Counter(dates)
@@ -85,7 +87,7 @@ def _due_on(card: Card, due: date, today: date) -> dict[str, Any]:
 
 def _with_schedule(card: Card, schedule: Schedule | None, today: date) -> dict[str, Any]:
     overrides = review_dated_ahead(card, today)
-    return {"day": today, "schedule": scheduled(schedule), "overrides": overrides}
+    return {"day": today, "schedule": events.scheduled(schedule), "overrides": overrides}
 
 
 def _change(

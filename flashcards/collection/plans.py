@@ -9,7 +9,7 @@ from flashcards.cards import deck_and_parents
 from flashcards.collection.core import Collection, Selection
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.exam import Plan, share_left_today
-from flashcards.storage import queues, search
+from flashcards.storage import history_queries, note_queries, queues, search
 from flashcards.storage.queues import Waiting
 from flashcards.storage.search import EVERYTHING, Where
 from flashcards.text import folded
@@ -29,22 +29,18 @@ class Exam(NamedTuple):
 def running_exams(collection: Collection, day: date) -> list[Exam]:
     """Soonest first. A plan whose deck or folder no longer exists is left out."""
     index = collection.index
-    plans = index.read(
-        "SELECT * FROM plans WHERE exam_on >= ? ORDER BY exam_on, scope", day.toordinal()
-    )
+    plans = history_queries.running_plans(index, day)
     if not plans:
         return []
-    decks = _by_hash(
-        deck for names in index.column("SELECT names FROM decks") for deck in names.split("\n")
-    )
-    paths = _by_hash(index.column("SELECT path FROM files"))
+    decks = _by_hash(note_queries.decks_ever_seen(index))
+    paths = _by_hash(note_queries.paths(index))
     exams, unclaimed = [], EVERYTHING
     for scope, starts_on, exam_on in plans:
         deck_hash, _, path_hash = scope.partition("/")
         if deck_hash in decks and path_hash in paths:
             deck, path = decks[deck_hash], paths[path_hash]
             covers = search.in_deck(deck) & search.under_path(path)
-            plan = Plan(date.fromordinal(starts_on), date.fromordinal(exam_on))
+            plan = Plan(starts_on, exam_on)
             exams.append(Exam(plan, deck, path, covers & unclaimed))
             unclaimed &= ~covers
     return exams

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from flashcards.cards import Card
 from flashcards.collection.core import ALL, Collection, Order, Selection
 from flashcards.storage import queues
-from flashcards.storage.search import Where
+from flashcards.storage.search import EVER_FORGOTTEN
 from flashcards.storage.stats import Stats, read_stats
 
 _HARDEST_COUNT = 5
@@ -18,5 +18,5 @@ class Report(NamedTuple):
 
 def report(collection: Collection, selection: Selection = ALL) -> Report:
     index, where = collection.index, collection.where(selection)
-    hardest = queues.rows(index, Where("lapses > 0") & where, Order.LAPSES, _HARDEST_COUNT)
+    hardest = queues.rows(index, EVER_FORGOTTEN & where, Order.LAPSES, _HARDEST_COUNT)
     return Report(read_stats(index, where, collection.today), list(collection.cards_at(hardest)))

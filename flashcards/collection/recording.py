@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from flashcards.collection.core import Collection
 from flashcards.storage import arrivals
 from flashcards.storage.changes import silently
+from flashcards.storage.history_queries import followed_edits
 from flashcards.storage.recorder import Receipt, Recorder
 
 
@@ -32,11 +33,7 @@ def undo(collection: Collection, receipts: Iterable[Receipt]) -> None:
 
 def note_edits(collection: Collection) -> None:
     """Record how edited cards now read, so that the next edit is measured from here."""
-    edited = collection.index.read(
-        """SELECT histories.id, row FROM histories CROSS JOIN cards ON row = card
-        WHERE is_exact = 0 AND histories.key || histories.question_hash || histories.answer_hash
-            <> cards.key || cards.question_hash || cards.answer_hash ORDER BY row"""
-    )
+    edited = followed_edits(collection.index)
     with recording(collection) as recorder:
         for done, (history_id, row) in enumerate(edited):
             collection.store.progress("Noting edits", done, len(edited))

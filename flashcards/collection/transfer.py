@@ -12,7 +12,6 @@ from typing import NamedTuple
 from flashcards.cards import Card
 from flashcards.collection.core import ALL, Collection, Selection
 from flashcards.collection.opening import open_collection
-from flashcards.collection.review_logs import ReviewLogs
 from flashcards.formats.kinds import DECK_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
 from flashcards.formats.reader import read_deck
 from flashcards.interchange import exporter
@@ -27,7 +26,8 @@ from flashcards.problems import FlashcardsError
 from flashcards.scheduling.day import study_day
 from flashcards.storage.changes import Progress, silently
 from flashcards.storage.location import locate
-from flashcards.storage.rows import load_cards
+from flashcards.storage.rows import every_row, load_cards
+from flashcards.storage.stored_events import ReviewLogs
 from flashcards.text import counted
 
 _PACKAGE_ENDINGS = (".apkg", ".colpkg")
@@ -144,7 +144,7 @@ def _import(
 def _destination(collection: Collection) -> Destination:
     folder = f"{collection.scope}/".lstrip("/")
     root = collection.store.survey.root_of(folder)
-    rows = collection.index.column("SELECT row FROM cards ORDER BY row")
+    rows = every_row(collection.index)
     cards = [
         card._replace(path=card.path.removeprefix(root)) if root else card
         for _, card in load_cards(collection.index, rows)

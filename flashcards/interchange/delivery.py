@@ -13,7 +13,7 @@ from flashcards.interchange.parcel import History, Reset, tracked
 from flashcards.storage import events
 from flashcards.storage.changes import Progress
 from flashcards.storage.identity import digest
-from flashcards.storage.recorder import ImportedCard, import_lines
+from flashcards.storage.imported_pasts import ImportedCard, import_lines
 from flashcards.storage.staging import staged
 from flashcards.storage.store import Store
 

@@ -134,12 +134,12 @@ def _reading_the_same(
 
 
 def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> bytes:
-    from flashcards.storage.recorder import stored_history
+    from flashcards.storage.stored_events import stored_history
 
     lines, already_here = _lines(other, history_id), _lines(store, card.id)
     if lines & already_here:
         return b"".join(sorted(lines - already_here))
-    history_id = stored_history(other, history_id).card
+    history_id = stored_history(other.index, history_id).card
     if _lines(store, history_id) and row_of(store.index, history_id) != row_of(
         store.index, card.id
     ):
@@ -151,7 +151,9 @@ def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> b
 
 
 def _lines(store: Store, history_id: str) -> set[bytes]:
-    lines = store.index.value("SELECT lines FROM events WHERE history = ?", history_id)
+    from flashcards.storage.stored_events import stored_lines
+
+    lines = stored_lines(store.index, history_id)
     return {line + b"\n" for line in lines.split(b"\n")} if lines else set()
 
 

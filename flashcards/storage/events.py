@@ -39,6 +39,10 @@ class Scheduled(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         return Schedule(*msgspec.structs.astuple(self))
 
 
+def scheduled(schedule: Schedule | None) -> Scheduled | None:
+    return Scheduled(*schedule) if schedule else None
+
+
 class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """How a card reads and where it stands, without its text or its file's name."""
 

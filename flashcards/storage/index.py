@@ -62,6 +62,14 @@ class Index:
     def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self._database.executemany(sql, rows)
 
+    def empty(self, *tables: str) -> None:
+        for table in tables:
+            self.write(f"DELETE FROM {table}")
+
+    def data_version(self) -> int:
+        """A number that changes when another connection writes."""
+        return int(self.value("PRAGMA data_version"))
+
     def remembered(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 

@@ -9,10 +9,10 @@ from flashcards.storage.events import Fingerprint
 from flashcards.storage.history import fold
 from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, listed
-from flashcards.storage.journal_loader import decode_lines
 from flashcards.storage.likeness import Candidate, Likeness, Verdict
 from flashcards.storage.rows import load_cards
 from flashcards.storage.schema import LAST_POSITION
+from flashcards.storage.stored_events import decode_lines
 from flashcards.storage.survey import Survey
 from flashcards.text import natural_order
 

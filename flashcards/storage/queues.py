@@ -7,7 +7,7 @@ from enum import Enum
 
 from flashcards.cards import STARTING_EASE_HUNDREDTHS
 from flashcards.storage.index import Index
-from flashcards.storage.schema import FOREVER, IN_FILE, POSITION_BITS
+from flashcards.storage.schema import IN_FILE, POSITION_BITS
 from flashcards.storage.search import Where
 
 _WITH_FILE = f"cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}"
@@ -28,7 +28,8 @@ def rows(index: Index, where: Where, order: Order = Order.FILE, limit: int = -1)
     return index.column(
         f"""SELECT row FROM {_WITH_FILE} WHERE {where.sql}
         ORDER BY {order.value} sort_key, row LIMIT ?""",
-        *(*where.parameters, limit),
+        *where.parameters,
+        limit,
     )
 
 
@@ -50,7 +51,8 @@ def count_by_deck(index: Index, where: Where) -> Counter[str]:
 def earliest_due(index: Index, where: Where, after: date) -> date | None:
     day = index.value(
         f"SELECT min(due) FROM cards WHERE due > ? AND held_until <= due AND {where.sql}",
-        *(after.toordinal(), *where.parameters),
+        after.toordinal(),
+        *where.parameters,
     )
     return date.fromordinal(day) if day else None
 
@@ -72,7 +74,6 @@ class Waiting:
             siblings NOT IN (SELECT siblings FROM cards WHERE {graded_today})
             AND row = coalesce(({first_due}), ({first_new}))))"""
 
-        self.not_suspended = Where(f"held_until < {FOREVER}")
         self.available = Where(available)
         self.graded = Where(graded_today)
         self.introduced = self.graded & Where("introduced_on = graded_on")
@@ -80,9 +81,8 @@ class Waiting:
         self.to_repeat = self.graded & Where(f"needs_repeat AND +due > {day} AND {available}")
         self.overdue = Where(f"due BETWEEN 1 AND {day} AND {available}")
         self.lapsed = self.overdue & Where("repetitions = 0")
-        self.unseen = Where(f"due = 0 AND {available}")
         self.due = self.overdue & Where(is_chosen)
-        self.new = self.unseen & Where(is_chosen)
+        self.new = Where(f"due = 0 AND {available} AND {is_chosen}")
 
     def not_graded_since(self, day: date) -> Where:
         return Where(f"+graded_on < {day.toordinal()}")

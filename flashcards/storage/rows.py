@@ -98,6 +98,11 @@ def _load_batch(index: Index, rows: Sequence[int]) -> list[tuple[int, Card]]:
     return cards
 
 
+def every_row(index: Index) -> list[int]:
+    """File by file, but with the files in no particular order."""
+    return index.column("SELECT row FROM cards ORDER BY row")
+
+
 def row_of(index: Index, card_id: str) -> int | None:
     """Where a card is. One that has taken in two histories answers to either id."""
     row: int | None = index.value(

@@ -1,10 +1,13 @@
 """Choosing cards: by path, by deck and by query. Each choice is a condition on `cards`."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
 from flashcards.problems import FlashcardsError
+from flashcards.storage.identity import side_hash
+from flashcards.storage.index import AMONG, listed
 from flashcards.storage.schema import FOREVER, POSITION_BITS
 from flashcards.text import folded
 
@@ -37,6 +40,19 @@ class Where(NamedTuple):
 
 
 EVERYTHING = Where()
+UNSCHEDULED = Where("due = 0")
+EVER_FORGOTTEN = Where("lapses > 0")
+_FORMULA_SIGNS = " OR ".join(f"instr(back, '{sign}')" for sign in "$\\/=^")
+MAY_HOLD_FORMULA = Where(f"entry IN (SELECT id FROM entries WHERE {_FORMULA_SIGNS})")
+
+
+def among(rows: Iterable[int]) -> Where:
+    return Where(f"row {AMONG}", (listed(rows),))
+
+
+def asking_like(question: str) -> Where:
+    """The cards with this question, give or take case, punctuation and formatting."""
+    return Where("question_hash = ?", (side_hash(question),))
 
 
 def files_under(name: str) -> Where:

@@ -134,7 +134,6 @@ class Store:
                 stamp = stamp_of(file.stat())
                 self.index.remember(f"journal of {root}", f"{stamp} {file}")
                 loader.take_appended(str(file), root, stamp, lines)
-            loader.fold_new_lines()
             self._relink(changes)
 
     def _own_file(self, root: str) -> Path | None:

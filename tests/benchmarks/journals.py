@@ -6,8 +6,8 @@ from pathlib import Path
 
 from flashcards.cards import Grade, ReviewKind
 from flashcards.collection import open_collection
-from flashcards.storage.events import Reviewed
-from flashcards.storage.recorder import Recorder, scheduled
+from flashcards.storage.events import Reviewed, scheduled
+from flashcards.storage.recorder import Recorder
 
 _CARDS_PER_SAVE = 2000
 

@@ -4,9 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from flashcards.collection import Collection, open_collection
 from flashcards.storage.changes import Progress, silently
 
 _MOMENT_SECONDS = 0.4
@@ -33,19 +31,6 @@ def showing_progress() -> Iterator[Progress]:
     finally:
         if next_draw_at != first_draw_at:
             _overwrite("")
-
-
-@contextmanager
-def opened(
-    path: Path | None, *, despite_settings: bool = False, may_be_new: bool = False
-) -> Iterator[Collection]:
-    """A collection whose slow work shows progress for as long as the block lasts."""
-    with showing_progress() as progress:
-        collection = open_collection(
-            path, progress=progress, despite_settings=despite_settings, may_be_new=may_be_new
-        )
-        yield collection
-    collection.store.progress = silently
 
 
 def _overwrite(line: str) -> None:

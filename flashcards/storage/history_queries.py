@@ -1,0 +1,85 @@
+"""What the index says of histories: whose they are, which wait, and what was planned."""
+
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+from flashcards.storage.index import Index
+from flashcards.storage.search import Where
+
+
+class Doubt(NamedTuple):
+    """A card that may be an edit of one that is gone, and what waits for it."""
+
+    row: int
+    reviews: int
+    changed_at: datetime
+
+
+class Grading(NamedTuple):
+    day: date
+    changed_at: datetime  # when the history last changed, by this grade or by something since
+
+
+class PlanRow(NamedTuple):
+    scope: str
+    starts_on: date
+    exam_on: date
+
+
+def of_card(index: Index, row: int) -> list[str]:
+    """Usually one, but machines that could not see each other may each have begun a history."""
+    return index.column("SELECT id FROM histories WHERE card = ?", row)
+
+
+def is_waiting(index: Index, history_id: str) -> bool:
+    return bool(index.value("SELECT 1 FROM histories WHERE id = ? AND card IS NULL", history_id))
+
+
+def doubted_for(index: Index, row: int) -> list[str]:
+    """The waiting histories that a card resembles, the longest first."""
+    return index.column(
+        """SELECT history FROM doubts JOIN histories ON id = history
+        WHERE doubts.card = ? ORDER BY reviews DESC, id""",
+        row,
+    )
+
+
+def doubts(index: Index, where: Where) -> list[Doubt]:
+    found = index.read(
+        f"""SELECT doubts.card, max(histories.reviews), changed_at
+        FROM doubts JOIN histories ON histories.id = history
+        WHERE EXISTS (SELECT 1 FROM cards WHERE row = doubts.card AND {where.sql})
+        GROUP BY doubts.card""",
+        *where.parameters,
+    )
+    return [Doubt(row, reviews, datetime.fromtimestamp(at, UTC)) for row, reviews, at in found]
+
+
+def followed_edits(index: Index) -> list[tuple[str, int]]:
+    """Each history whose card reads differently from its last fingerprint, with the card's row."""
+    return index.read(
+        """SELECT histories.id, row FROM histories CROSS JOIN cards ON row = card
+        WHERE is_exact = 0 AND histories.key || histories.question_hash || histories.answer_hash
+            <> cards.key || cards.question_hash || cards.answer_hash ORDER BY row"""
+    )
+
+
+def last_grading(index: Index, history_id: str) -> Grading | None:
+    select = "SELECT graded_on, changed_at FROM histories WHERE id = ? AND graded_on > 0"
+    for day, at in index.read(select, history_id):
+        return Grading(date.fromordinal(day), datetime.fromtimestamp(at, UTC))
+    return None
+
+
+def extra_cards(index: Index, day: date) -> int:
+    """By how much the daily limits were raised for one day."""
+    return int(index.value("SELECT total(count) FROM extras WHERE day = ?", day.toordinal()))
+
+
+def running_plans(index: Index, day: date) -> list[PlanRow]:
+    """Soonest first."""
+    select = "SELECT * FROM plans WHERE exam_on >= ? ORDER BY exam_on, scope"
+    return [
+        PlanRow(scope, date.fromordinal(starts_on), date.fromordinal(exam_on))
+        for scope, starts_on, exam_on in index.read(select, day.toordinal())
+    ]
