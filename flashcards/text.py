@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,6 +47,12 @@ def folded(text: str) -> str:
         bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", bare).replace("’", "'")
     return text.casefold().replace("\n", " ").replace("**", "").replace("__", "")
+
+
+@lru_cache(maxsize=1024)
+def folded_deck(name: str) -> str:
+    """A deck's or a tag's name as it is compared. Anki writes `a::b` for `a/b`."""
+    return folded(name).replace("::", "/").strip("/")
 
 
 def folded_name(name: str) -> str:

@@ -34,7 +34,7 @@ def command(date: str | None, path: Path | None, deck: str, clear: bool, as_json
     if date and not path and (clear or _is_path(date)):
         path, date = Path(date), None
     with opened(path) as collection:
-        if date and not clear:
+        if date is not None and not clear:
             exams = [plans.plan_exam(collection, read_date(date, collection.today), deck)]
         else:
             exams = plans.exams_within(collection, deck)

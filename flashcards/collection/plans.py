@@ -1,18 +1,19 @@
 """Exam plans: which cards each covers, and its share of today."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 from flashcards.cards import deck_and_parents
 from flashcards.collection.core import Collection, Selection
 from flashcards.problems import FlashcardsError
-from flashcards.scheduling.exam import Plan, share_left_today
+from flashcards.scheduling.exam import Plan, Standing
 from flashcards.storage import history_queries, note_queries, queues, search
+from flashcards.storage.history_queries import PlanRow
 from flashcards.storage.queues import Waiting
 from flashcards.storage.search import EVERYTHING, Where
-from flashcards.text import folded
+from flashcards.text import folded_deck
 
 
 class Exam(NamedTuple):
@@ -20,6 +21,7 @@ class Exam(NamedTuple):
     deck: str  # empty for every deck, as is the path for the whole collection
     path: str
     covers: Where  # without the cards that an earlier exam covers
+    recorded: PlanRow
 
     @property
     def subject(self) -> str:
@@ -28,21 +30,20 @@ class Exam(NamedTuple):
 
 def running_exams(collection: Collection, day: date) -> list[Exam]:
     """Soonest first. A plan whose deck or folder no longer exists is left out."""
-    index = collection.index
-    plans = history_queries.running_plans(index, day)
-    if not plans:
+    recorded = history_queries.plans(collection.index)
+    if not any(row.exam_on and row.exam_on >= day for row in recorded):
         return []
-    decks = _by_hash(note_queries.decks_ever_seen(index))
-    paths = _by_hash(note_queries.paths(index))
+    latest = dict(_with_subjects(collection, recorded))
+    running = sorted(
+        (row.exam_on, deck, path, row)
+        for (deck, path), row in latest.items()
+        if row.exam_on and row.exam_on >= day
+    )
     exams, unclaimed = [], EVERYTHING
-    for scope, starts_on, exam_on in plans:
-        deck_hash, _, path_hash = scope.partition("/")
-        if deck_hash in decks and path_hash in paths:
-            deck, path = decks[deck_hash], paths[path_hash]
-            covers = search.in_deck(deck) & search.under_path(path)
-            plan = Plan(starts_on, exam_on)
-            exams.append(Exam(plan, deck, path, covers & unclaimed))
-            unclaimed &= ~covers
+    for exam_on, deck, path, row in running:
+        covers = search.in_deck(deck) & search.under_path(path)
+        exams.append(Exam(Plan(row.starts_on, exam_on), deck, path, covers & unclaimed, row))
+        unclaimed &= ~covers
     return exams
 
 
@@ -50,16 +51,16 @@ def share(collection: Collection, exam: Exam, day: date) -> list[int]:
     """The rows still to study on a day: whatever was forgotten last time, then the round's next."""
     index, waiting = collection.index, Waiting(collection.index, day)
     this_round = exam.plan.round_on(day)
-    pool = exam.covers & waiting.available & ~waiting.graded
-    lapsed = [row for row, _ in waiting.most_at_risk_first(pool & waiting.lapsed)]
+    pool = waiting.available & ~waiting.graded
+    lapsed = [row for row, _ in waiting.most_at_risk_first(exam.covers & pool & waiting.lapsed)]
     owed = pool & waiting.not_graded_since(this_round.first_day) & ~waiting.lapsed
-    left = share_left_today(
-        owed=queues.count(index, owed) + len(lapsed),
-        done_today=queues.count(index, exam.covers & waiting.graded),
-        days_left=this_round.days_left,
+    unseen = owed & waiting.not_graded_since(exam.plan.starts_on)
+    cards, owed_count, unseen_count, done = queues.count_each(
+        index, exam.covers, (waiting.available, owed, unseen, waiting.graded)
     )
+    left = this_round.left_today(Standing(cards, owed_count + len(lapsed), unseen_count, done))
     room = max(0, left - len(lapsed))
-    return lapsed + waiting.longest_unseen(owed, since=exam.plan.starts_on, count=room)
+    return lapsed + waiting.longest_unseen(exam.covers & owed, exam.plan.starts_on, count=room)
 
 
 def plan_exam(collection: Collection, exam_on: date, deck: str = "") -> Exam:
@@ -67,12 +68,15 @@ def plan_exam(collection: Collection, exam_on: date, deck: str = "") -> Exam:
     collection.require_deck(deck)
     if not collection.count(Selection(deck)):
         raise FlashcardsError(f"there are no cards in {collection.location.opened} to plan for.")
-    scope = _scope(deck, collection.scope)
-    _record(collection, [scope], exam_on)
-    for exam in running_exams(collection, collection.today):
-        if _scope(exam.deck, exam.path) == scope:
+    if _hash(deck) not in _by_hash(note_queries.decks_ever_seen(collection.index)):
+        raise FlashcardsError(f'"{deck}" is a pattern. Give the name of one deck.')
+    # Hashed, because the journal holds no file names, and a deck's name is often one.
+    plan = PlanRow("", f"{_hash(deck)}/{_hash(collection.scope)}", collection.today, exam_on)
+    _record(collection, [plan])
+    for exam in running_exams(collection, plan.starts_on):
+        if exam.recorded == plan:
             return exam
-    raise FlashcardsError(f'"{deck}" is a pattern. Give the name of one deck.')
+    raise FlashcardsError("the plan has just been changed elsewhere. Set it again.")
 
 
 def exams_within(collection: Collection, deck: str = "") -> list[Exam]:
@@ -88,27 +92,41 @@ def exams_within(collection: Collection, deck: str = "") -> list[Exam]:
 
 
 def clear_exams(collection: Collection, exams: Iterable[Exam]) -> None:
-    _record(collection, [_scope(exam.deck, exam.path) for exam in exams], None)
+    _record(collection, [exam.recorded._replace(exam_on=None) for exam in exams])
 
 
-def _record(collection: Collection, scopes: list[str], exam_on: date | None) -> None:
+def _record(collection: Collection, plans: list[PlanRow]) -> None:
     from flashcards.collection.recording import recording
     from flashcards.storage.events import ExamPlanned
 
+    today = collection.today
     with recording(collection) as recorder:
-        for scope in scopes:
-            recorder.add(ExamPlanned, scope=scope, day=collection.today, exam_on=exam_on)
+        for root, scope, _, exam_on in plans:
+            recorder.add(ExamPlanned, "", root, scope=scope, day=today, exam_on=exam_on)
 
 
-def _scope(deck: str, path: str) -> str:
-    """Hashed, because the journal holds no file names, and a deck's name is often one."""
-    return f"{_hash(deck)}/{_hash(path)}"
+def _with_subjects(
+    collection: Collection, plans: list[PlanRow]
+) -> Iterator[tuple[tuple[str, str], PlanRow]]:
+    """The deck and the path of each plan. One made in a folder alone covers only that folder."""
+    all_decks = note_queries.decks_ever_seen(collection.index)
+    all_paths = note_queries.paths(collection.index)
+    roots = {plan.root for plan in plans}
+    decks = {root: _by_hash(all_decks, root) for root in roots}
+    paths = {root: _by_hash(all_paths, root) | {_hash(""): root.rstrip("/")} for root in roots}
+    for plan in plans:
+        deck_hash, _, path_hash = plan.scope.partition("/")
+        deck, path = decks[plan.root].get(deck_hash), paths[plan.root].get(path_hash)
+        if deck is not None and path is not None and f"{path}/".startswith(plan.root):
+            yield (deck, path), plan
 
 
 def _hash(name: str) -> str:
-    return f"{zlib.crc32(folded(name).replace('::', '/').strip('/').encode()):08x}"
+    return f"{zlib.crc32(folded_deck(name).encode(errors='replace')):08x}"
 
 
-def _by_hash(names: Iterable[str]) -> dict[str, str]:
+def _by_hash(names: Iterable[str], root: str = "") -> dict[str, str]:
+    """Every level of the names, by the hash that it has when only a root is opened."""
     levels = {level for name in names for level in deck_and_parents(name)}
-    return {_hash(level): level for level in ("", *sorted(levels))}
+    inside_last = sorted(levels, key=lambda level: (level.startswith(root), level))
+    return {_hash(level.removeprefix(root)): level for level in ("", *inside_last)}

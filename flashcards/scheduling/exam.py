@@ -1,7 +1,8 @@
 """An exam plan: every card is seen once in each of a few rounds, at an even pace."""
 
+from bisect import bisect_right
 from datetime import date, timedelta
-from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 3, 6
@@ -9,9 +10,35 @@ _DAYS_PER_ROUND = 9
 _HEAVIEST_DAY_OVER_MEAN = 1.5
 
 
+class Standing(NamedTuple):
+    """How a plan's cards stand, part way through a day."""
+
+    cards: int
+    owed: int  # still to come in this round
+    unseen: int  # of those, the ones that have not come since the plan began
+    done_today: int
+
+
 class Round(NamedTuple):
     first_day: date
+    days: int
     days_left: int  # counting today
+    rounds_after: int
+
+    def left_today(self, standing: Standing) -> int:
+        """How many more cards keep the round on course.
+
+        Missed days spread over those that remain. What would overload them leads the next round
+        instead, unless a card would then miss the last round, or be seen only once.
+        """
+
+        def evenly(cards: int) -> int:
+            return ceil((cards + standing.done_today) / self.days_left)
+
+        cannot_wait = {0: standing.owed, 1: standing.unseen}.get(self.rounds_after, 0)
+        heaviest = ceil(_HEAVIEST_DAY_OVER_MEAN * standing.cards / self.days)
+        share = max(min(evenly(standing.owed), heaviest), evenly(cannot_wait))
+        return max(0, share - standing.done_today)
 
 
 class Plan(NamedTuple):
@@ -22,8 +49,14 @@ class Plan(NamedTuple):
         """The round that a day falls in. Exam day is for what the last round left undone."""
         day = (today - self.starts_on).days
         edges = round_edges(max(1, (self.exam_on - self.starts_on).days))
-        start, end = next((span for span in pairwise(edges) if day < span[1]), edges[-2:])
-        return Round(self.starts_on + timedelta(start), max(1, end - day))
+        number = min(max(1, bisect_right(edges, day)), len(edges) - 1)
+        start, end = edges[number - 1], edges[number]
+        return Round(
+            first_day=self.starts_on + timedelta(start),
+            days=end - start,
+            days_left=max(1, end - day),
+            rounds_after=len(edges) - 1 - number,
+        )
 
 
 def round_edges(days: int) -> list[int]:
@@ -36,10 +69,4 @@ def round_edges(days: int) -> list[int]:
     if days > _HEAVIEST_DAY_OVER_MEAN * rounds * last_round_days:
         rounds += 1
     # Rounded up, so that spare days go to the early rounds, where cards are new and slow.
-    return [-(-days * number // rounds) for number in range(rounds + 1)]
-
-
-def share_left_today(*, owed: int, done_today: int, days_left: int) -> int:
-    """How many more cards keep the round on course. Missed days spread over those that remain."""
-    share = -(-(owed + done_today) // days_left)
-    return max(0, share - done_today)
+    return [ceil(days * number / rounds) for number in range(rounds + 1)]

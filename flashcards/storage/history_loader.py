@@ -62,7 +62,7 @@ class HistoryLoader:
         summaries: list[Row] = []
         for name, _, lines in merged:
             if name == _COLLECTION:
-                self._fold_collection(decode_lines(lines))
+                self._fold_collection()
             else:
                 summaries.append((name, *_summary(name, fold(decode_lines(lines)))))
         self._index.write_many(_SAVE_HISTORY, summaries)
@@ -99,7 +99,7 @@ class HistoryLoader:
                 dissolved += tell_apart(name, old).keys() - apart.keys() if old else ()
         return merged, dissolved
 
-    def _stored_lines(self, ids: list[str]) -> dict[str, dict[str, list[bytes]]]:
+    def _stored_lines(self, ids: list[str]) -> defaultdict[str, dict[str, list[bytes]]]:
         stored: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
         for name, root, lines in self._index.read(
             f"""SELECT * FROM namesakes WHERE id {AMONG} UNION ALL
@@ -128,14 +128,19 @@ class HistoryLoader:
             [(mark, sign * count, sign * spent) for mark, count, spent in marks.tally(packed)],
         )
 
-    def _fold_collection(self, unordered: list[events.Event]) -> None:
+    def _fold_collection(self) -> None:
         self._index.empty("plans", "extras", "dismissals")
         write = self._index.write
-        for _, event in standing(in_order(unordered)):
+        roots = {
+            event: root
+            for root, lines in sorted(self._stored_lines([_COLLECTION])[_COLLECTION].items())
+            for event in decode_lines(_joined(lines))
+        }
+        for _, event in standing(in_order(roots)):
             match event:
-                case events.ExamPlanned(scope=scope, day=day, exam_on=exam_on):
-                    days = ordinal(day), ordinal(exam_on)
-                    write("INSERT OR REPLACE INTO plans VALUES (?, ?, ?)", scope, *days)
+                case events.ExamPlanned():
+                    plan = roots[event], event.scope, ordinal(event.day), ordinal(event.exam_on)
+                    write("INSERT OR REPLACE INTO plans VALUES (?, ?, ?, ?)", *plan)
                 case events.LimitsRaised():
                     write("INSERT INTO extras VALUES (?, ?)", ordinal(event.day), event.count)
                 case events.Dismissed():
@@ -149,7 +154,7 @@ class HistoryLoader:
         self._changes.keys.update(self._index.column("SELECT key FROM cards WHERE id <> key"))
         self._changes.rows.update(self._index.column("SELECT row FROM noted"))
         self._index.empty("events", "namesakes", "histories", "offers", "doubts", "activity")
-        self._fold_collection([])
+        self._fold_collection()
 
 
 def _joined(lines: list[bytes]) -> bytes:

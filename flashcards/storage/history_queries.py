@@ -21,9 +21,10 @@ class Grading(NamedTuple):
 
 
 class PlanRow(NamedTuple):
+    root: str  # the folder whose journal holds it, to which its scope is relative
     scope: str
     starts_on: date
-    exam_on: date
+    exam_on: date | None  # None if it was cleared
 
 
 def of_card(index: Index, row: int) -> list[str]:
@@ -76,10 +77,10 @@ def extra_cards(index: Index, day: date) -> int:
     return int(index.value("SELECT total(count) FROM extras WHERE day = ?", day.toordinal()))
 
 
-def running_plans(index: Index, day: date) -> list[PlanRow]:
-    """Soonest first."""
-    select = "SELECT * FROM plans WHERE exam_on >= ? ORDER BY exam_on, scope"
+def plans(index: Index) -> list[PlanRow]:
+    """The last word on each scope in each journal, oldest first."""
+    day = date.fromordinal
     return [
-        PlanRow(scope, date.fromordinal(starts_on), date.fromordinal(exam_on))
-        for scope, starts_on, exam_on in index.read(select, day.toordinal())
+        PlanRow(root, scope, day(starts_on), day(exam_on) if exam_on else None)
+        for root, scope, starts_on, exam_on in index.read("SELECT * FROM plans ORDER BY rowid")
     ]

@@ -68,7 +68,8 @@ CREATE INDEX offers_by_card ON offers (card);
 CREATE TABLE doubts (history TEXT PRIMARY KEY, card INTEGER);
 CREATE INDEX doubts_by_card ON doubts (card);
 CREATE TABLE activity (mark INTEGER PRIMARY KEY, reviews INTEGER, duration_ms INTEGER);
-CREATE TABLE plans (scope TEXT PRIMARY KEY, starts_on INTEGER, exam_on INTEGER);
+-- In the order in which they were set or cleared.
+CREATE TABLE plans (root, scope, starts_on INTEGER, exam_on INTEGER, UNIQUE (root, scope));
 CREATE TABLE extras (day INTEGER, count INTEGER);
 CREATE TABLE dismissals (finding TEXT);
 """

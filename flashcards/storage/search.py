@@ -9,7 +9,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage.identity import side_hash
 from flashcards.storage.index import AMONG, listed
 from flashcards.storage.schema import FOREVER, POSITION_BITS
-from flashcards.text import folded
+from flashcards.text import folded, folded_deck
 
 MOST_TERMS = 100
 MOST_CHARACTERS = 5_000
@@ -124,7 +124,6 @@ def _tagged(name: str) -> Where:
 
 def _levels(name: str) -> str:
     """A pattern for a name and all that is nested in it. Only `*` is a wildcard."""
-    literal = re.sub(
-        r"[\[?]", r"[\g<0>]", folded(name[:MOST_CHARACTERS]).replace("::", "/").strip("/")
-    )
+    typed = name[:MOST_CHARACTERS].encode(errors="replace").decode()
+    literal = re.sub(r"[\[?]", r"[\g<0>]", folded_deck(typed))
     return f"*\n{literal}/*"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from flashcards.cards import Grade
 from flashcards.collection import plans
 from flashcards.collection.agenda import Agenda
+from flashcards.problems import FlashcardsError
 from flashcards.scheduling.exam import round_edges
 from flashcards.study import Study
 from tests.support import numbered_cards
@@ -63,6 +64,21 @@ def test_missed_days_are_made_up_over_those_that_remain(notes):
     assert max(loads) == 6
 
 
+@pytest.mark.parametrize("missed", [range(2, 6), range(6), range(8, 13)])
+def test_a_long_gap_is_not_all_made_up_on_the_day_back(notes, missed):
+    notes.write("a.md", numbered_cards(42))
+    seen, loads = follow_plan(notes, 21, missed=missed)
+    assert len(seen) == 42
+    assert all(len(days) >= 2 and days[-1] >= 14 for days in seen.values())
+    assert max(loads) == 9
+
+
+def test_a_late_start_still_shows_every_card_twice(notes):
+    notes.write("a.md", numbered_cards(42))
+    seen, _ = follow_plan(notes, 21, missed=range(12))
+    assert [len(days) for days in seen.values()] == [2] * 42
+
+
 def test_a_forgotten_card_comes_back_the_next_day(notes):
     notes.write("a.md", numbered_cards(14))
     seen, _ = follow_plan(
@@ -91,3 +107,30 @@ def test_a_cleared_plan_is_gone(notes):
     plans.plan_exam(collection, collection.today + timedelta(3))
     plans.clear_exams(collection, plans.exams_within(collection))
     assert Agenda(notes.open()).workload() == (0, 20)
+
+
+def test_a_plan_for_a_pattern_is_refused_and_leaves_no_trace(notes):
+    notes.write("stats.md", numbered_cards(3))
+    collection = notes.open()
+    with pytest.raises(FlashcardsError, match="is a pattern"):
+        plans.plan_exam(collection, collection.today + timedelta(3), "st*")
+    assert not notes.journal_files()
+
+
+@pytest.mark.parametrize("deck", ["", "a"])
+def test_a_plan_made_in_a_folder_covers_only_that_folder_from_above(notes, deck):
+    for number, name in enumerate(("maths/a.md", "law/a.md", "a.md")):
+        notes.write(name, numbered_cards(90, start=90 * number))
+    for folder, days in (("maths", 3), ("law", 9)):
+        alone = notes.open(folder)
+        plans.plan_exam(alone, alone.today + timedelta(days), deck)
+    new = {each.name: each.today.new for each in Agenda(notes.open()).decks()}
+    assert (new["maths"], new["law"], new["a"]) == (90, 30, 20)
+
+    notes.write(".obsidian/app.json", "{}")
+    maths = notes.open("maths")
+    plans.plan_exam(maths, maths.today + timedelta(6), deck and "maths/a")
+    assert Agenda(maths).workload().new == 45
+    law = notes.open("law")
+    plans.clear_exams(law, plans.exams_within(law))
+    assert [exam.path for exam in plans.exams_within(notes.open())] == ["maths"]
