@@ -12,7 +12,13 @@ from flashcards.confusion.glossary import (
 )
 from flashcards.confusion.written import formulas_in
 from flashcards.formulas.macros import NO_MACROS, Macros
-from flashcards.formulas.meaning.answers import MOST_ANSWER_CHARACTERS, Answer, read_answer
+from flashcards.formulas.meaning.amounts import judge_number
+from flashcards.formulas.meaning.answers import (
+    MOST_ANSWER_CHARACTERS,
+    Answer,
+    is_bare_product,
+    read_answer,
+)
 from flashcards.formulas.meaning.display import to_tex
 from flashcards.formulas.meaning.equations import read_card
 from flashcards.formulas.meaning.glossary import NO_GLOSSARY
@@ -20,7 +26,7 @@ from flashcards.formulas.meaning.judging import is_about_scalars, judge_formulas
 from flashcards.formulas.meaning.statements import Statement, typed_statements
 from flashcards.formulas.meaning.tokens import MOST_CHARACTERS
 from flashcards.formulas.meaning.verdict import Verdict, right, unsure, wrong
-from flashcards.formulas.meaning.wording import judge_number, judge_words, plain_words
+from flashcards.formulas.meaning.wording import judge_words, plain_words
 from flashcards.formulas.numbers import read_number
 from flashcards.formulas.tex import FormulaError
 
@@ -49,6 +55,8 @@ def judge_answer(
         return unsure("Nothing was typed.")
     if verdict := judge_number(answer, typed):
         return verdict
+    if is_bare_product(answer, typed):
+        answer = f"${answer}$"
     copied = _bare(typed) == _bare(answer)
     try:
         found = _formulas_of(answer, question, macros)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from flashcards.formulas.meaning.answers import plain_formulas, without_emphasis
@@ -39,6 +40,14 @@ _HEDGE = re.compile(
       |\b(?:balanced|weighted|average|mean|adjusted|negative|inverse)[\s*_]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Just before a metric's name, these make the formula that of something else.
+_DERIVED = re.compile(
+    r"""\b(?!formula|equation|definition|expression|calculation|computation|value|meaning)
+    [a-z]{4,}\ (?:of|for|on|between)\ (?:the\ )?(?:\w+\ (?:and|to|over)\ )?[\s*_]*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OTHER_COLUMN = re.compile(r"complement|counterpart|opposite|inverse|baseline|\b1 ?[-−–]", re.I)
+_ALSO_CALLED = re.compile(r"\((?:a\.?k\.?a\.?|also(?: called| known as)?|or|i\.e\.),? ", re.I)
 _RETRACTION = re.compile(
     r"\W*(?:(?:a|answer|back):\W*)?(?:no\b|false\W*$|.{0,30}(?:wrong|incorrect|mistake))", re.I
 )
@@ -50,6 +59,8 @@ _ANSWER_OPENING = re.compile(r"\W*(?:(?:\d+[.)]|a|answer|back|definition|formula
 _ARROW_AFTER_NAME = re.compile(r"^([\W\d]*[^\W\d][\w ()*]{1,60}?) (?:-+>|=>|[→⇒—]) (?!.*=)")
 _CELLS_AS_CODE = re.compile(r"`((?:[A-Z][\w ]*=)?(?:[TF][PN]|[-+*/() \d])+)`")
 _NO_CAPTION = re.compile(r"^#|[=/?|]|:\W*$|::")
+# Separators, table rules and quotes end a formula, as a full stop does.
+_STRETCH = re.compile(r"(?:[^|\"“”:#>]|(?<=[-=])>)+")
 _TABLE_RULE = re.compile(r"\s*\|[-:| ]+$")
 _WORDS_AFTER = re.compile(
     r"(?<=\))\s+(?:[-–—→(]+\s*)?(?!times|divided|multiplied|over|plus|minus|out\b)"
@@ -149,9 +160,8 @@ def _after_opening(text: str) -> str:
 
 
 def _column_headings(line: str, earlier: list[str]) -> list[str]:
-    """For the first row of a table."""
-    is_first_row = line.lstrip().startswith("|") and earlier[1:] and _TABLE_RULE.match(earlier[-1])
-    return earlier[-2].split("|") if is_first_row else []
+    rows = list(takewhile(lambda row: row.lstrip().startswith("|"), [line, *reversed(earlier)]))
+    return rows[-1].split("|") if rows[2:] and _TABLE_RULE.match(rows[-2]) else []
 
 
 def _passages_on(
@@ -159,6 +169,7 @@ def _passages_on(
 ) -> Iterator[Passage]:
     line = _CELLS_AS_CODE.sub(r"\1", re.sub(r"\{\{c\d+::([^{}:]*)\}\}", r"\1", line))
     line = _ARROW_AFTER_NAME.sub(r"\1: ", re.sub(r"`[^`]*`", "…", line))
+    line = _ALSO_CALLED.sub("(", line)
     spans = [(each.start, each.end, each.tex) for each in find_maths(line)]
     is_latex = bool(spans)
     if not spans:
@@ -167,6 +178,9 @@ def _passages_on(
     for start, end, source in spans:
         before, after = line[:start], line[end:]
         if not _stands_alone(before, source, after) or _is_hedged(before):
+            continue
+        column = "".join(headings[before.count("|") :][:1])
+        if _OTHER_COLUMN.search(column) or ("=" in source and _DERIVED.search(before)):
             continue
         lead_in, caption = before, ""
         if len(spans) > 1 and line.lstrip().startswith("|"):
@@ -195,10 +209,7 @@ def _stands_alone(before: str, source: str, after: str) -> bool:
 def _plain_spans(line: str) -> list[tuple[int, int, str]]:
     spans = []
     bullet = _LIST_ITEM.match(line)
-    # Separators, table rules and quotes end a formula, as a full stop does.
-    for cell in re.compile(r"(?:[^|\"“”:#>]|(?<=[-=])>)+").finditer(
-        line, bullet.end() if bullet else 0
-    ):
+    for cell in _STRETCH.finditer(line, bullet.end() if bullet else 0):
         for start, end in plain_formulas(cell[0]):
             source = cell[0][start:end].strip("'").partition("->")[0].rstrip()
             if "/" in (trimmed := _WORDS_AFTER.sub("", source)):

@@ -56,7 +56,9 @@ def _chemistry_piece(found: re.Match[str]) -> str:
     if found["script"] == "_" and (state := _STATE.fullmatch(found["content"])):
         return rf"\text{{{state[1]}}}"
     if found["script"]:
-        return f"{found['script']}{{{found['content']}}}"
+        # An isotope's numbers belong to the element after them, not to the arrow before.
+        base = "{}" if found.string[found.start() - 1].isspace() else ""
+        return f"{base}{found['script']}{{{found['content']}}}"
     piece = found[0]
     return {
         "written": piece.strip("$") + " ",

@@ -48,6 +48,8 @@ def test_show_refuses_an_endless_macro():
         ("The force is $ma$.", "a*m", "right"),
         ("3/4", "75%", "right"),
         ("New York", "new  york", "right"),
+        ("cat", "act", "unsure"),
+        ("William Shakespeare", "Christopher Marlowe", "wrong"),
         ("x^2", "9^9^9", "unsure"),
     ],
 )

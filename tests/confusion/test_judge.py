@@ -65,6 +65,26 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("42 days", "42  days", "right"),
         ("42 days", "6 weeks", "unsure"),
         ("5 million", "5000000", "unsure"),
+        ("$1,250", "1250", "right"),
+        ("$1,250", "€1,250", "unsure"),
+        ("1,500", "1.500", "unsure"),
+        ("1,250", "1.25", "wrong"),
+        ("0101", "101", "unsure"),
+        ("-40 °C", "−40°C", "right"),
+        ("$2 π$", "6.28", "right"),
+        (r"$g \approx 9.81\ \text{m/s}^2$", "9.81 m/s²", "right"),
+        (r"$g \approx 9.81\ \text{m/s}^2$", "12", "wrong"),
+        (r"$c = 3.00 \times 10^{8}$ m/s", "3 x 10^8 m/s", "right"),
+        ("$x = 2$ or $x = -3$", "2, -3", "right"),
+        ("$[0, 1]$", "(0,1)", "unsure"),
+        (r"$\max(0, 1 - y)$", "max(0,1-y)", "right"),
+        ("CO", "Co", "unsure"),
+        ("CO", "co", "right"),
+        ("True", "T", "unsure"),
+        ("mgh", "hgm", "unsure"),
+        ("mgh", "h*g*m", "right"),
+        ("sodium chloride", "NaCl", "unsure"),
+        ("DNA", "RNA", "wrong"),
         ("**Paris**", " paris. ", "right"),
         ("Paris", "Lyon", "wrong"),
         ("True", "no", "wrong"),
@@ -130,6 +150,10 @@ def test_an_ambiguous_answer_asks_for_brackets():
     verdict = judge_answer(r"$\lambda = \frac{h}{mv}$", "h/mv")
     assert verdict.explanation == "Add brackets: that could be h / (m × v) or (h / m) × v."
     assert verdict.suggested_grade is None
+
+
+def test_a_name_is_not_called_missing_when_the_card_has_it_in_a_product():
+    assert "The card has no R," in judge_answer("$P = IV$", "P = I^2 R").explanation
 
 
 def test_order_is_not_ignored_where_the_question_is_about_matrices():

@@ -15,6 +15,7 @@ from flashcards.formulas.typeset import typeset_inline
         (r"\ce{HC#N}", "HC≡N"),
         (r"\ce{CuSO4.5H2O}", "CuSO₄·5H₂O"),
         (r"\ce{^{14}C}", "¹⁴C"),
+        (r"\ce{^{14}C -> ^{14}N + ^{4}He}", "¹⁴C → ¹⁴N + ⁴He"),
         (r"\ce{AgCl v}", "AgCl ↓"),
         (r"\pu{1.2e3 kJ mol-1}", "1.2 × 10³ kJ mol⁻¹"),
         (r"400\pu{nm}", "400 nm"),

@@ -10,7 +10,7 @@ from flashcards.formulas.meaning.statements import (
     latex_statements,
     plain_statements,
 )
-from flashcards.formulas.meaning.symbols import FUNCTIONS, LETTER_NAMED, is_word
+from flashcards.formulas.meaning.symbols import FUNCTIONS, LETTER_NAMED, is_word, words
 from flashcards.formulas.spans import find_maths
 
 MOST_ANSWER_CHARACTERS = 10_000
@@ -27,6 +27,10 @@ _EMPHASIS = re.compile(
     r"(?<![\w)*])(\*{1,3}|_{2}|==)(?=[^\s*])([^\n]{1,200}?)(?<=[^\s*])\1(?![\w(*])"
 )
 _OPERATORS = "=≈+*×·/÷^−-"
+_SENTENCE_WORDS = words(
+    """is are was be as by it its the an of to in on at we or and so if for not use with where
+    when which that equals means gives given then because since but always compute calculate"""
+)
 
 
 class Answer(NamedTuple):
@@ -41,14 +45,30 @@ def without_emphasis(text: str) -> str:
 
 def as_answer(text: str) -> str:
     """Text that was offered as a formula, with the dollar signs that an answer would have."""
+    if _is_wording(text.strip()):
+        return text
     is_prose = re.search(r"(?<![\w\\{])[a-zA-Z]{2,} [a-z]{2,}\b", re.sub(r"\{[^{}]*\}", "", text))
-    is_word_or_number = re.fullmatch(r"[^\W\d_]{4,}|(?:[^\W\d_]{5,} )?[-+\d.,%/ e]+", text.strip())
     is_keyboard = "\\" not in text and re.search(r"[a-z]{3}|\*\*|\^[-(]|[_^]\w\w|[²³√]", text)
-    if "$" in text or any(find_maths(text)) or is_word_or_number:
+    if "$" in text or any(find_maths(text)):
         return text
     if "\\" not in text and (is_prose or is_keyboard) and _plain_spans(text, "formula"):
         return text
     return text if is_prose and "\\" not in text else f"$${text}$$"
+
+
+def _is_wording(text: str) -> bool:
+    """Whether it is words or an amount."""
+    if re.fullmatch(r"[A-Za-z]+|[^\W\d_]{4,}|[-+\d.,%/ e]+(?:°\w?)?", text):
+        return True
+    runs = re.findall(r"[^\W\d_]+", text)
+    has_word = any(is_word(run) and run not in (*FUNCTIONS, *LETTER_NAMED) for run in runs)
+    return has_word and bool(re.fullmatch(r"(?:[^\W_]|[ ,.'’%])+", text))
+
+
+def is_bare_product(answer: str, typed: str) -> bool:
+    """`mgh` and `cat` look alike. What is typed for them shows which is the formula."""
+    is_run = answer.isalpha() and not is_word(answer)
+    return is_run and bool(re.search(r"[*×·/^=\\]|\w\+\w|^\w(?: \w)+$", typed.strip()))
 
 
 def read_answer(answer: str, macros: Macros, question: str = "") -> Answer:
@@ -91,8 +111,8 @@ def _sorted_out(statements: list[Statement], lead_in: str, tail: str) -> Answer:
     if equations:
         stated = [each for each in stated if len(each.sides) > 1 or each.role == "alternative"]
     formulas = [each for each in stated if not each.is_mention]
-    words = len(re.findall(r"[^\W\d]{2,}", f"{lead_in} {tail}"))
-    if not formulas and not words:
+    word_count = len(re.findall(r"[^\W\d]{2,}", f"{lead_in} {tail}"))
+    if not formulas and not word_count:
         formulas = stated
     denied = bool(_DENIES.search(lead_in)) and all(each.role != "condition" for each in statements)
     definitions = [
@@ -101,7 +121,7 @@ def _sorted_out(statements: list[Statement], lead_in: str, tail: str) -> Answer:
     return Answer(
         tuple(formulas),
         tuple(definitions[:MOST_FORMULAS]),
-        denied or (not equations and words > _LONGEST_LEAD_IN_WORDS),
+        denied or (not equations and word_count > _LONGEST_LEAD_IN_WORDS),
     )
 
 
@@ -144,15 +164,7 @@ def _holds(previous: str, chunk: str) -> bool:
     if previous[-1] in ".,;:?" or re.match(r"\([a-z]{3,}(\)|$|,)", chunk):
         return False
     # Inside a formula, words make a phrase (`net income`), and letters a product (`m g h`).
-    return not any(_ends_formula(word) for word in (previous, chunk))
-
-
-def _ends_formula(chunk: str) -> bool:
-    small_words = (
-        "is are was be as by it its the an of to in on at we or and so if for not use with where "
-        "when which that equals means gives given then because since but always compute calculate"
-    )
-    return chunk.lower().strip(",.:") in small_words.split()
+    return _SENTENCE_WORDS.isdisjoint(word.lower().strip(",.:") for word in (previous, chunk))
 
 
 def _is_maths(source: str, question: str) -> bool:

@@ -97,7 +97,8 @@ def _judge(
             return lower if lower.outcome != "right" else upper
         return unsure("That inequality could not be matched with the card's.")
     card = read_card(formula, answer.definitions, glossary, is_scalar=is_scalar)
-    verdict = _over_readings(card, read_typed(typed, card))
+    whole = read_typed(typed, card)
+    verdict = _over_readings(card, whole)
     if verdict.outcome == "right" or not card.doubtful:
         return verdict
     split = read_card(
@@ -110,7 +111,9 @@ def _judge(
     if second.outcome == "right":
         return second
     if verdict.outcome == "unsure" and not _takes_part_of_subject(split, readings[0]):
-        return second if second.outcome == "wrong" else verdict
+        used = names_in(*(side.expression for side in whole[0].sides if side.expression))
+        takes_runs_apart = card.doubtful.isdisjoint(used) and set("".join(card.doubtful)) & {*used}
+        return second if second.outcome == "wrong" or takes_runs_apart else verdict
     return verdict
 
 

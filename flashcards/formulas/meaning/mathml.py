@@ -135,7 +135,9 @@ class _Writer:
     def _digits(self, digits: str) -> None:
         before = at(self.tokens, len(self.tokens) - 2)
         thousands = before.kind == "number" and re.fullmatch(r"[0-9]{3}(\.[0-9]+)?", digits)
-        if self._last.is_symbol(",") and (thousands or before.text == "0") and not self._spaced:
+        is_pair = at(self.tokens, len(self.tokens) - 3).is_symbol("(", "[")  # as in [0, 100]
+        is_one_number = (thousands or before.text == "0") and not (self._spaced or is_pair)
+        if self._last.is_symbol(",") and is_one_number:
             self.tokens.pop()
             self._extend("." + digits if before.text == "0" else digits)
         elif self._last.is_symbol(".") and not before.ends_operand and not before.is_symbol(")"):

@@ -63,10 +63,11 @@ def typed_statements(text: str, macros: Macros) -> list[Statement]:
 
 def _statements(tokens: Tokens) -> list[Statement]:
     statements: list[Statement] = []
-    for role, piece in _pieces(tokens):
+    for role, piece, is_listed in _pieces(tokens):
         sides = split_at(piece, "=")
         continues = statements and (not sides[0] or not statements[-1].sides[-1])
-        if statements and piece[0].is_symbol("+", "-", "*", "×") and len(sides) == 1:
+        opens_with_sign = piece[0].is_symbol("+", "-", "*", "×") and len(sides) == 1
+        if statements and opens_with_sign and not is_listed:
             *before, last = statements.pop().sides
             statements.append(Statement((*before, last + piece), role))
         elif continues:
@@ -85,20 +86,21 @@ def _is_label(before: list[Token], colon: Token, after: Tokens) -> bool:
     return all(token.is_wordlike for token in before) and (is_punctuation or divides or is_text)
 
 
-def _pieces(tokens: Tokens) -> list[tuple[Role, Tokens]]:
-    pieces: list[tuple[Role, list[Token]]] = [("main", [])]
+def _pieces(tokens: Tokens) -> list[tuple[Role, Tokens, bool]]:
+    """Each with its role, and whether a comma or a word sets it apart, not just a new row."""
+    pieces: list[tuple[Role, list[Token], bool]] = [("main", [], False)]
     for position, token in enumerate(tokens):
-        role, current = pieces[-1]
+        role, current, _ = pieces[-1]
         if token.kind == "break" or token.is_symbol(",", ";", "⇒"):
             opening = re.split(r"[ ,:]", token.text)[0]
-            pieces.append(
-                (_ROLE_AFTER.get(opening, role) if any(p for _, p in pieces) else role, [])
-            )
+            if any(piece for _, piece, _ in pieces):
+                role = _ROLE_AFTER.get(opening, role)
+            pieces.append((role, [], bool(token.text) or (not current and pieces[-1][2])))
         elif token.is_symbol(":") and _is_label(current, token, tokens[position + 1 :]):
             current.append(Token("symbol", "="))
         else:
             current.append(token)
-    for _, piece in pieces:
+    for _, piece, _ in pieces:
         while piece and piece[-1].is_symbol("."):
             piece.pop()
-    return [(role, tuple(piece)) for role, piece in pieces if piece]
+    return [(role, tuple(piece), is_listed) for role, piece, is_listed in pieces if piece]

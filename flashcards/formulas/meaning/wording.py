@@ -1,4 +1,4 @@
-"""The verdict on an answer that is words, or a number."""
+"""The verdict on an answer that is words."""
 
 import re
 import unicodedata
@@ -6,15 +6,13 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from flashcards.formulas.meaning.answers import without_emphasis
-from flashcards.formulas.meaning.verdict import Diff, Outcome, Verdict, right, unsure, wrong
-from flashcards.formulas.numbers import PrintedNumber, read_number, rounds_sensibly
+from flashcards.formulas.meaning.verdict import Diff, Outcome, Verdict
 
 _MOST_WORDS_TO_CALL_WRONG = 3  # a longer answer can be put in other words
-_ROUGHLY = re.compile(r"(?:about|around|approx(?:imately|\.)?|roughly|[~≈])\s*", re.IGNORECASE)
 _NEAR_MISS = 0.75
 _LONGEST_LETTER_DIFF = 120
 _MOST_DIFFED_WORDS = 400
-_QUANTITY = re.compile(r"([-−+]?[\d.,/ ]*\d(?:\s*[x×*]\s*10\^-?\d+|e-?\d+)?)\s+([^\W\d]\S*|°\w?)")
+_LIKE_ANSWERS = ({"yes", "y", "true", "t"}, {"no", "n", "false", "f"})
 
 
 def plain_words(markdown: str) -> str:
@@ -33,13 +31,15 @@ def _key(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def _same_words(answer: str, typed: str) -> bool:
-    return _key(plain_words(answer)) == _key(plain_words(typed)) != ""
+def _are_other_symbols(answer: str, typed: str) -> bool:
+    """`CO` and `Co`, or `mW` and `MW`. Whoever types no capital is not telling such apart."""
+    is_symbol = len(answer) == len(typed) == 2 and not (answer.islower() or typed.islower())
+    return is_symbol and answer != typed and answer.casefold() not in ("no", "ok")
 
 
 def judge_words(answer: str, typed: str) -> Verdict:
     answer, typed = plain_words(answer), plain_words(typed)
-    if _same_words(answer, typed):
+    if _key(answer) == _key(typed) != "" and not _are_other_symbols(answer, typed):
         return Verdict("right", "The words match.", (("same", answer),))
     outcome, explanation = _difference(answer, typed)
     return Verdict(outcome, explanation, _diff(answer, typed))
@@ -47,6 +47,8 @@ def judge_words(answer: str, typed: str) -> Verdict:
 
 def _difference(answer: str, typed: str) -> tuple[Outcome, str]:
     wanted, given = (re.findall(r"\w+", text.casefold()) for text in (answer, typed))
+    if answer.casefold() == typed.casefold():
+        return "unsure", "Only the capitals differ, which may make it another symbol."
     if _unaccented(_key(answer)) == _unaccented(_key(typed)):
         return "unsure", "Only the accents differ."
     if wanted and given and (set(wanted) <= set(given) or set(given) <= set(wanted)):
@@ -54,16 +56,23 @@ def _difference(answer: str, typed: str) -> tuple[Outcome, str]:
     is_short = max(len(answer), len(typed)) <= _LONGEST_LETTER_DIFF
     if is_short and SequenceMatcher(None, _key(answer), _key(typed)).ratio() >= _NEAR_MISS:
         return "unsure", "It is close, but spelled differently."
+    if len(wanted) == len(given) == 1 and sorted(_key(answer)) == sorted(_key(typed)):
+        return "unsure", "It has the same letters in another order."  # which suits a product
     is_a_term = is_short and wanted and max(len(wanted), len(given)) <= _MOST_WORDS_TO_CALL_WRONG
     has_notation = re.search(r"[\d$\\/+*^=]", answer + typed)
-    if is_a_term and not has_notation and not _is_abbreviation(wanted, given):
+    if is_a_term and not has_notation and not _may_be_short_for(answer, typed):
         return "wrong", "The card has other words."
     return "unsure", "The words differ. Is the meaning the same?"
 
 
-def _is_abbreviation(*phrases: list[str]) -> bool:
-    shorter, longer = sorted(phrases, key=len)
-    return "".join(word[0] for word in longer) == "".join(shorter)
+def _may_be_short_for(*texts: str) -> bool:
+    """Whether one may stand for the other, as initials, `T`, `WWII` and `NaCl` do."""
+    if any({*map(_key, texts)} <= alike for alike in _LIKE_ANSWERS):
+        return True
+    shorter, longer = sorted((re.findall(r"\w+", text) for text in texts), key=len)
+    initials = "".join(word[0] for word in longer)
+    is_symbol = len(shorter) == 1 < len(longer) and not shorter[0][1:].islower()
+    return is_symbol or initials.casefold() == "".join(shorter).casefold()
 
 
 def _unaccented(text: str) -> str:
@@ -88,54 +97,3 @@ def _diff(answer: str, typed: str) -> Diff:
     pieces.append(("extra", "".join(given[_MOST_DIFFED_WORDS:])))
     pieces.append(("missing", "".join(wanted[_MOST_DIFFED_WORDS:])))
     return tuple(piece for piece in pieces if piece[1])
-
-
-def judge_number(answer: str, typed: str) -> Verdict | None:
-    """The verdict where both are numbers, each with or without a unit."""
-    if roughly := _ROUGHLY.match(answer.strip()):
-        verdict = _judge_quantities(answer.strip()[roughly.end() :], typed)
-        is_off = verdict and verdict.outcome == "wrong"
-        return unsure("The card's number is a rough one. Is yours near it?") if is_off else verdict
-    return _judge_quantities(answer, typed)
-
-
-def _judge_quantities(answer: str, typed: str) -> Verdict | None:
-    wanted, given = _quantity(answer), _quantity(typed)
-    if not wanted or not given:
-        return None
-    (card_text, card, card_unit), (typed_text, number, unit) = wanted, given
-    if unit and unit != card_unit:
-        return unsure("The units are not written alike.")
-    if card.value == number.value:
-        if unit != card_unit:
-            return unsure(f"The number matches. The card also has “{card_unit}”.")
-        return right("It is the same number.")
-    for printed, exact in ((typed_text, card), (card_text, number)):
-        if re.search(r"[.,%]", printed) and rounds_sensibly(printed, exact.value):
-            verdict = unsure if exact.precision else right
-            return verdict("It is the card's number, rounded differently.")
-    in_percent = card.percent != number.percent
-    if in_percent and 100 * min(card.value, number.value) == max(card.value, number.value):
-        return unsure("The digits match, but only one of them is a percentage.")
-    if unit != card_unit and _digits(card_text) == _digits(typed_text):
-        return unsure(f"The digits match. The card is in “{card_unit}”.")
-    return wrong(f"{typed_text} is not {card_text}.")
-
-
-def _digits(text: str) -> str:
-    return re.sub(r"\D", "", text).strip("0")
-
-
-def _quantity(text: str) -> tuple[str, PrintedNumber, str] | None:
-    text = re.sub(r"(?<!\.)\.$", "", plain_words(text).replace(r"\%", "%"))
-    text = re.sub(r"^\$([^$]+)\$$|^[$£€](?=\d)", r"\1", text)
-    if number := read_number(text):
-        return text, number, ""
-    found = _QUANTITY.fullmatch(text) if len(text) < 80 else None
-    if (
-        found
-        and (number := read_number(found[1]))
-        and not re.search(r"^[abnxyz]$|[+(]|^pi", found[2])
-    ):
-        return found[1], number, found[2].replace("²", "^2").replace("³", "^3")
-    return None
