@@ -71,6 +71,7 @@ def test_a_note_about_conflict_is_no_conflict_copy():
         ("a.yaml", b"a: b: c", "line 1"),
         ("a.txt", b"\xe9", "UTF-8"),
         ("a.apkg", b"", "import"),
+        ("a.md", b"**Q:** Why?\n**A:** Because", "Q: and A:, unformatted"),
     ],
 )
 def test_a_named_file_without_cards_is_explained(path, data, words):

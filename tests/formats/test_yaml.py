@@ -30,6 +30,7 @@ def problems(text):
         ("topics:\n- name: d\n  questions:\n  - {q: x, a: y}", "d"),
         ("decks:\n  d:\n  - x || y", "d"),
         ("d:\n- q: x\n  a: y", "d"),
+        ("d:\n  e:\n  - {q: x, a: y}", "d/e"),
         ("notes:\n- q: x\n  a: y", "dir/file"),
         ("one:\n  front: x\n  back: y", "dir/file"),
         ("deck: d\ncards:\n  x: y", "d"),
@@ -195,3 +196,9 @@ def test_yaml_past_the_limits_is_refused(text):
 
 def test_text_under_a_key_that_no_card_shows_is_pointed_out_once():
     assert problems("- q: x\n  a: y\n  Hint: h\n  page: 3\n" * 2) == [(3, "unshown-key")]
+
+
+def test_a_second_key_for_one_side_is_not_dropped_in_silence():
+    deck = "- word: gato\n  translation: cat\n  definition: a small feline"
+    assert cards(deck) == [("gato", "cat")]
+    assert problems(deck) == [(3, "unshown-key")]

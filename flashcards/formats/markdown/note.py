@@ -35,9 +35,13 @@ def explain_markdown(path: str, text: str, vault: Vault) -> tuple[str, str]:
     note = _Note(path, text, vault)
     if reason := _why_ignored(path, vault) or note.why_ignored:
         return reason, "Move the cards to another note, or change that."
-    if vault.deck_tags and note.scan(deck_syntax(vault, note.mask))[0].entries:
+    (entries, problems), _ = note.scan(deck_syntax(vault, note.mask))
+    if vault.deck_tags and entries:
         reason = "its cards count only in a deck note, and this is not one"
         return reason, f"Add the tag #{vault.deck_tags[0]} to it."
+    for problem in problems:
+        if problem.kind == "passed-over" and problem.remedy:
+            return f"line {problem.line} is {problem.message}", problem.remedy
     return "no line of it is a card", "Write a line such as: question || answer"
 
 

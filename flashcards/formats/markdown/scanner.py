@@ -67,9 +67,8 @@ class Scanner:
         split = syntax.split(line)
         # A line just above a divider is its question, whatever separators it holds.
         if split and (line.schedules or not self._divides(index + 1)) and DECK_COMMENT not in mask:
-            self._read_one_line(line, split)
-        else:
-            self._read_text(index)
+            return self._read_one_line(index, split)
+        self._read_text(index)
         return index + 1
 
     def _read_text(self, index: int) -> None:
@@ -92,17 +91,39 @@ class Scanner:
         if heading:
             self._gatherer.enter_heading(len(heading[1]), line.text[heading.end() :])
 
-    def _read_one_line(self, line: Line, split: Split) -> None:
+    def _read_one_line(self, index: int, split: Split) -> int:
         if self._paragraph:
             self._end_paragraph()
+        line = self._lines[index]
         text = line.text
         start, end, both_ways, certain = split
         front = text[:start]
-        if not front[:1].isalpha():
+        has_opener = not front[:1].isalpha()
+        if has_opener:
             front = _without_opener(front)
+        card: Sequence[Line] = (line,)
+        back = text[end:].strip()
+        may_go_on = not back or (has_opener and self._is_indented(index + 1))
+        if certain and may_go_on and (rest := self._rest_of_answer(index, back)):
+            card, back = (line, *rest), f"{back}\n{block_text(rest)}".lstrip()
         if certain or _is_unspaced_card(line.mask, split):
-            self.card_lines += 1
-        paragraphs.add_sides(self._gatherer, (line,), front.rstrip(), text[end:].strip(), both_ways)
+            self.card_lines += len(card)
+        paragraphs.add_sides(self._gatherer, card, front.rstrip(), back, both_ways)
+        return index + len(card)
+
+    def _rest_of_answer(self, index: int, back: str) -> Sequence[Line]:
+        """The lines under a `||` card that finish it: a wrapped list item, or the whole answer."""
+        lines, end = self._lines, index + 1
+        while end < len(lines) and not lines[end - 1].schedules:
+            line = lines[end]
+            if line is BLANK or not _belongs_under(lines[index], back, line, lines[index + 1]):
+                break
+            if self._syntax.split(line) or self._divides(end + 1) or self._divides(end):
+                break
+            if labelled.opens_block(line) or _is_directive(line) or "{{c" in line.text:
+                break
+            end += 1
+        return lines[index + 1 : end]
 
     def _read_multi_line(self, index: int) -> int:
         lines, question = self._lines, self._paragraph
@@ -221,6 +242,9 @@ class Scanner:
         lines = self._lines
         return index < len(lines) and lines[index].mask.lstrip(_MARGIN) in self._syntax.dividers
 
+    def _is_indented(self, index: int) -> bool:
+        return index < len(self._lines) and self._lines[index].mask[:1].isspace()
+
     def _after_blanks(self, index: int) -> int:
         while index < len(self._lines) and self._lines[index] is BLANK:
             index += 1
@@ -235,6 +259,17 @@ def _opens_block(line: Line) -> bool:
     """Whether a line starts a table, a list, a formula or code."""
     mask = line.mask.lstrip(_MARGIN)
     return mask.startswith(_BLOCK_OPENINGS) or spans.TABLE in mask or bool(BULLET.match(mask))
+
+
+def _belongs_under(card: Line, back: str, line: Line, first_below: Line) -> bool:
+    if HEADING.match(line.mask) or RULE.match(line.mask):
+        return False
+    if BULLET.match(card.mask):
+        is_wrapped_text = not (BULLET.match(line.mask) or "::" in line.mask)
+        return line.indent > card.indent and (is_wrapped_text or not back)
+    # A line of code may end in an "or" too, so a question or a block must show this to be a card.
+    is_question = card.mask.rstrip("|*_ \t").endswith(("?", ":"))
+    return not back and (is_question or _opens_block(first_below))
 
 
 def _without_opener(front: str) -> str:

@@ -64,7 +64,7 @@ class CardReader:
         self._path = path
         self._source = source
         self._lines_by_label: dict[tuple[str, str], int] = {}
-        self._unnoted_keys = set(_UNSHOWN_KEYS)
+        self._noted_keys: set[str] = set()
         self.entries: list[Entry] = []
         self.problems: list[Problem] = []
 
@@ -134,10 +134,14 @@ class CardReader:
 
     def _note_unshown_keys(self, card: Branch) -> None:
         """Once a file for each key, where it holds something that was written to be read."""
+        sides: set[str | None] = set()
         for key, value, line in pairs_of(card):
             name = key.lower() if isinstance(key, str) else ""
-            if value and name in self._unnoted_keys:
-                self._unnoted_keys.remove(name)
+            meaning = meaning_of(name)
+            is_unshown = name in _UNSHOWN_KEYS or meaning in sides  # as "meaning" after "answer"
+            sides |= {meaning} & {"question", "answer", "extra"}
+            if value and is_unshown and name not in self._noted_keys:
+                self._noted_keys.add(name)
                 message = f'cards do not show the key "{key}"'
                 remedy = 'Move its text into the question, or call it "extra" to see it afterwards.'
                 self.problems.append(

@@ -108,6 +108,7 @@ class _Walk:
     def __init__(self, reader: CardReader, own_deck: str) -> None:
         self._reader = reader
         self._own_deck = own_deck
+        self._keyed_decks: set[str] = set()  # those that a key names, and so may hold others
 
     def items(
         self, branch: Branch, line: int, setting: Setting, announced: bool
@@ -167,7 +168,7 @@ class _Walk:
             if _has_side(inner) or _is_keyed_card(inner):
                 yield _Item(value, inner, line, setting, announced, name)
             elif isinstance(value, Branch) and meaning_of(name) != "tags":
-                deck = setting.deck if name.lower() in _PLAIN_CONTAINERS else name
+                deck = self._deck_under(name, setting.deck)
                 items = self.items(value, line, setting._replace(deck=deck), announced)
                 yield from self._if_cards(list(items))
             elif announced and isinstance(value, str) and split_one_line(value):
@@ -177,6 +178,14 @@ class _Walk:
                 is_sure = setting.deck != self._own_deck or not _SETTING_NAME.fullmatch(name)
                 pair: Fields = {"question": key, "answer": value}
                 yield _Item(_NO_KEYS, pair, line, setting, is_sure)
+
+    def _deck_under(self, key: str, outer: str) -> str:
+        if key.lower() in _PLAIN_CONTAINERS:
+            return outer
+        deck = f"{outer}/{key}" if outer in self._keyed_decks else key
+        if deck != self._own_deck:
+            self._keyed_decks.add(deck)
+        return deck
 
     def _if_cards(self, items: list[_Item]) -> list[_Item]:
         """Under a key of unknown meaning, `make || true` in a build script is no card."""
