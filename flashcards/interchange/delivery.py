@@ -70,8 +70,10 @@ class Delivery:
         news = _news(history, here, to) if here else history
         if not news.is_blank:
             entry, path, sibling = card
-            past = news.schedule, news.suspended, tuple(news.reviews), here.id if here else ""
-            self.pasts.append(ImportedCard(entry, to.root + path, sibling, *past))
+            path, reviews, own_id = to.root + path, tuple(news.reviews), here.id if here else ""
+            self.pasts.append(
+                ImportedCard(entry, path, sibling, news.schedule, news.suspended, reviews, own_id)
+            )
 
     def commit(self, to: Destination, progress: Progress) -> None:
         files = self.files | to.manifest.addition(self.records)

@@ -78,8 +78,8 @@ class Exporter:
         )
         with _replacing(file) as stream:
             write_package(notes, len(self._cards), media, stream, now, self._progress)
-        counts = len(self._cards), self._review_count(), len(media.files)
-        return Exported(*counts, self._finder.losses())
+        losses = self._finder.losses()
+        return Exported(len(self._cards), self._review_count(), len(media.files), losses)
 
     def _review_count(self) -> int:
         return sum(card.reviews for card in self._cards)

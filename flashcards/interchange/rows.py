@@ -83,7 +83,7 @@ def _identify_deck(
                 label, key = candidate, new_key
         taken.add(key)
         entry = row._replace(deck=deck, label=label)
-        identified.append(Identified(entry, Record(key, *record[1:])))
+        identified.append(Identified(entry, record._replace(key=key)))
     return identified
 
 
@@ -144,5 +144,5 @@ class _Pairing:
 
 
 def _likeness(new: Entry, old: Entry) -> float:
-    fronts = (entry.front[:_COMPARED_CHARACTERS].casefold() for entry in (new, old))
-    return SequenceMatcher(None, next(fronts), next(fronts), autojunk=False).ratio()
+    first, second = (entry.front[:_COMPARED_CHARACTERS].casefold() for entry in (new, old))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()

@@ -86,6 +86,14 @@ def test_a_template_gives_what_anki_would_show(anki, collection, file, question,
     assert sides(collection) == [card]
 
 
+def test_a_question_that_is_only_spoken_is_kept_and_reported(anki, collection, file):
+    add_note_type(anki, "Word", ["Word", "Meaning"], "Listen {{tts ja_JP:Word}}", "{{Meaning}}", "")
+    add_note(anki, "Word", "猫", "cat")
+    report = import_file(collection, package(anki, file))
+    assert sides(collection) == [("猫", "cat")]
+    assert "spoken" in report.losses[0]
+
+
 def test_what_cannot_be_shown_is_kept_suspended_and_reported(anki, collection, file):
     mask = "{{c1::image-occlusion:rect:left=.1:top=.1:width=.2:height=.2}}"
     add_note(anki, "Image Occlusion", mask, '<img src="heart.png">')

@@ -48,6 +48,8 @@ def test_a_bar_or_a_colon_in_a_cell_is_no_delimiter():
         "My pets,,\n,,\nNo.,Term,Definition\n1,gato,cat\n,,\n2,perro,dog\n\n",
         "Pets, week 1\nfront\tback\ngato\tcat\nperro\tdog\n",
         "My pets\n\ngato,cat\nperro,dog\n",
+        "| Question | Answer |\n|---|---|\n| gato | cat |\n| perro | dog |\n",
+        "gato – cat\nperro – dog\n",
         ",gato,cat,\n,perro,dog,\n",
         "1,gato,cat\n2,perro,dog\n",
         "#separator:tab\n#html:false\n#tags column:3\ngato\tcat\t\nperro\tdog\tpets\n",
@@ -163,3 +165,25 @@ def test_an_exported_table_reads_back_as_it_was(cards, delimiter):
 def test_no_exported_cell_runs_as_a_formula():
     item = Item(Entry("=1+1", "-5", "@deck", tags=("+tag",)), (History(),))
     assert write_cards([item]).decode().splitlines()[1].startswith("'=1+1,'-5,'@deck,'+tag,")
+
+
+def test_a_title_of_two_cells_is_reported_and_makes_no_card():
+    table = "Pets,Week 3\n,\nSpanish,English\ngato,cat\nperro,dog\n"
+    assert sides(table) == PETS
+    assert "pets.csv:1: left out" in read(table).losses[0]
+
+
+def test_a_first_row_that_may_be_a_header_names_the_option():
+    assert "--header" in read("Country,Capital\nPeru,Lima\n").read_as
+    assert "--header" not in read("Peru,Lima\n", header=False).read_as
+
+
+def test_a_quizlet_definition_keeps_all_of_its_lines():
+    export = b"phases\t1. prophase\n2. metaphase\ncell\tunit of life\n"
+    items, _, losses = read_table("set.txt", export, TableOptions(), str)
+    assert [item.entry.back for item in items] == ["1. prophase\n2. metaphase", "unit of life"]
+    assert losses == ["1 line without a tab added to the answer above: 2"]
+
+
+def test_one_curly_apostrophe_is_enough_for_windows_text():
+    assert sides("Question,Answer\r\nit’s,it is\r\n".encode("cp1252")) == [("it’s", "it is")]

@@ -40,6 +40,8 @@ class Face:
         self._question = templates.without(visible, _is_withheld)
         if not self._shown(self._question):  # a script reveals it
             self._question = templates.without(whole, _is_withheld)
+        # "Listen {{tts:Word}}" would leave every note with the same question.
+        self._is_unseen = bool(self._shown(whole)) and not self._shown(self._question)
         asked = set(templates.slots(self._question))
 
         above, *below = _ANSWER_RULE.split(answer_source, maxsplit=1)
@@ -67,6 +69,8 @@ class Face:
         return {slot.field for slot in templates.slots(template)}.intersection(self._fields)
 
     def sides(self, fields: Mapping[str, str], media_link: MediaLink) -> tuple[str, str]:
+        if self._is_unseen:
+            return "", ""
         question = to_markdown(templates.fill(self._question, fields), media_link)
         answer = to_markdown(templates.fill(self._answer, fields), media_link)
         if self._repeats_question:

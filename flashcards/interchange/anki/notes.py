@@ -30,7 +30,7 @@ class NoteRow(NamedTuple):
 
 class _Trouble(Enum):
     OCCLUSION = "kept but suspended: a terminal cannot mask parts of an image"
-    BLANK = "kept but suspended: the question is blank, or is drawn by a script"
+    BLANK = "kept but suspended: the question is blank, spoken, or drawn by a script"
     NO_TEMPLATE = "kept as plain fields: the package lacks the template"
 
 

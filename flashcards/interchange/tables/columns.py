@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from enum import StrEnum
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from flashcards.interchange.tables.grid import Row
 from flashcards.problems import FlashcardsError
@@ -31,7 +31,7 @@ _NAMES = {
     Role.ANSWER: "answer back a definition response meaning translation backside backtext "
     "answertext correctanswer side2 sideb solution antwort rückseite respuesta reverso definición "
     "réponse verso définition risposta resposta antwoord ответ 答案 背面 答え 裏面",
-    Role.EXTRA: "extra backextra note example explanation comment remark",
+    Role.EXTRA: "extra backextra note example examplesentence explanation comment remark",
     Role.DECK: "deck deckname",
     Role.TAGS: "tag label category topic subject chapter",
     Role.ID: "id guid cardid noteid",
@@ -85,9 +85,19 @@ def find_header(rows: list[Row]) -> int | None:
         if roles.issuperset(_SIDES) and min(map(len, filter(None, row.cells))) > 1:
             if wide_above <= 2 or max(widths[:index]) < widths[index]:
                 return index
-        elif not wide_above and widths[index] > 1 and _could_head(row):
+        elif (
+            widths[index] > 1
+            and _could_head(row)
+            and (not wide_above or _follows_title(rows, index))
+        ):
             return index
     return None
+
+
+def _follows_title(rows: list[Row], index: int) -> bool:
+    """A title may fill two cells, if an empty row sets it apart and the rows below have none."""
+    gaps = [later.line - row.line > 1 for row, later in pairwise(rows[:3])]
+    return index == 1 and gaps == [True, False]
 
 
 def _could_head(row: Row) -> bool:

@@ -13,15 +13,16 @@ import chardet
 from flashcards.problems import FlashcardsError
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon": ":", "space": " "}
-_CANDIDATES = ("\t", ";", ",", "|", " - ", " = ", ": ")
+_CANDIDATES = ("\t", ";", ",", "|", " - ", " – ", " — ", " = ", ": ")
+_MARKDOWN_RULE = re.compile(r"[|: ]*+---[-|:\s]*+")
 _SAMPLE_ROWS = 500
 _LONGEST_CELL = 2**24
-# What spreadsheets save as. A short table is easily mistaken for a rarer encoding.
+# What spreadsheets save as. A short table is easily mistaken for a rarer one, such as Mac Roman.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (*range(1250, 1257), 874, 932, 949)),
-    *("gb18030", "big5"),
-)
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "cp949",
+    "gb18030", "big5",
+)  # fmt: skip
 
 
 class Row(NamedTuple):
@@ -67,7 +68,7 @@ def read_rows(lines: list[str], delimiter: str, start: int = 0) -> Iterator[Row]
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not (delimiter == "|" and _MARKDOWN_RULE.fullmatch(line)):
             yield Row(start + 1, cells)
         start += used
 

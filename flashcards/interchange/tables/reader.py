@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from flashcards.interchange.anki.to_markdown import MediaLink
-from flashcards.interchange.parcel import Parcel
+from flashcards.interchange.parcel import Parcel, listing
 from flashcards.interchange.tables import columns, grid
 from flashcards.interchange.tables.columns import Role
 from flashcards.interchange.tables.dates import DateColumn
@@ -52,7 +52,11 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
     }
     items, dates = [], DateColumn(_column(layout, Role.DUE))
     faults = [f"{name}:{row.line}: left out: {_ABOVE_HEADER}" for row in layout.above_header]
-    for row in layout.body:
+    body = layout.body
+    if name.lower().endswith(".txt") and delimiter == "\t" and not (directives or layout.header):
+        body, joined = _with_whole_definitions(body, lines)
+        faults += listing(joined, "line", "without a tab added to the answer above")
+    for row in body:
         try:
             fitted = _fitted(row, layout, lines[row.line - 1], delimiter)
             cells = cells_by_role(layout.roles, fitted, defaults)
@@ -66,7 +70,10 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
             faults.append(f"{name}:{row.line}: starts as new: {fault}")
     if len(faults) > _LISTED_ROWS:
         faults[_LISTED_ROWS:] = [f"{counted(len(faults) - _LISTED_ROWS, 'more row')} likewise"]
-    return Parcel(items, _describe(encoding, delimiter, layout), _unused_columns(layout) + faults)
+    read_as = _describe(encoding, delimiter, layout)
+    if options.header is None and not (layout.header or directives):
+        read_as += "; pass --header if the first row is one"
+    return Parcel(items, read_as, _unused_columns(layout) + faults)
 
 
 def _directives(lines: list[str]) -> tuple[dict[str, str], int]:
@@ -126,6 +133,24 @@ def _directed_roles(directives: Mapping[str, str], width: int) -> list[Role]:
 def _column(layout: _Layout, role: Role) -> list[str]:
     places = [place for place, held in enumerate(layout.roles) if held == role]
     return [row.cells[place] for place in places for row in layout.body if place < len(row.cells)]
+
+
+def _with_whole_definitions(rows: list[Row], lines: list[str]) -> tuple[list[Row], list[str]]:
+    """Quizlet puts no quotes around a definition of several lines. Also says which were joined."""
+    groups: list[list[Row]] = []
+    for row in rows:
+        adjoins = groups and len(groups[-1][0].cells) == 2 and groups[-1][-1].line == row.line - 1
+        if adjoins and "\t" not in lines[row.line - 1] and "{{c" not in row.cells[0]:
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+    whole = [
+        Row(first.line, [first.cells[0], "\n".join(row.cells[-1] for row in (first, *rest))])
+        if rest
+        else first
+        for first, *rest in groups
+    ]
+    return whole, [str(row.line) for _, *rest in groups for row in rest]
 
 
 def _fitted(row: Row, layout: _Layout, line: str, delimiter: str) -> list[str]:
