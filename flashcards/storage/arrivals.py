@@ -13,7 +13,7 @@ from zlib import crc32
 from flashcards.cards import Card
 from flashcards.places import state_folder
 from flashcards.problems import FlashcardsError
-from flashcards.storage.identity import card_reading, digest
+from flashcards.storage.identity import alias, card_reading
 from flashcards.storage.index import AMONG, listed
 from flashcards.storage.location import Location, home, stand_in_for
 from flashcards.storage.rows import load_cards, row_of
@@ -79,10 +79,9 @@ def _adopt_from(other: Store, store: Store) -> bool:
             real_path(other, file_there) != real_path(store, twin.path) for twin in twins
         ):
             shares_cards |= not all(twin.reviews for twin in twins)
-        elif card := _reading_the_same(other, history_id, store, twins):
-            lines_by_root[store.survey.root_of(card.path)] += _missing_lines(
-                other, store, history_id, card
-            )
+        elif cards := _reading_the_same(other, history_id, store, twins):
+            heir, lines = _missing_lines(other, history_id, store, cards)
+            lines_by_root[store.survey.root_of(heir.path)] += b"".join(sorted(lines))
     if missing := {root: bytes(lines) for root, lines in lines_by_root.items() if lines}:
         store.append(missing)
     return shares_cards
@@ -125,29 +124,34 @@ def _pasts_of_cards_here(
 
 def _reading_the_same(
     other: Store, history_id: str, store: Store, twins: list[_Twin]
-) -> Card | None:
+) -> list[Card]:
     from flashcards.storage.matching import remembered
 
     [past] = remembered(other.index, [history_id])
     cards = (card for _, card in load_cards(store.index, [twin.row for twin in twins]))
-    return next((card for card in cards if card_reading(card) == past.latest.reading), None)
+    return [card for card in cards if card_reading(card) == past.latest.reading]
 
 
-def _missing_lines(other: Store, store: Store, history_id: str, card: Card) -> bytes:
+def _missing_lines(
+    other: Store, history_id: str, store: Store, copies: list[Card]
+) -> tuple[Card, set[bytes]]:
+    """Which of some identical cards a history goes to, and the lines of it that are not here."""
     from flashcards.storage.stored_events import stored_history
 
-    lines, already_here = _lines(other, history_id), _lines(store, card.id)
-    if lines & already_here:
-        return b"".join(sorted(lines - already_here))
-    history_id = stored_history(other.index, history_id).card
-    if _lines(store, history_id) and row_of(store.index, history_id) != row_of(
-        store.index, card.id
-    ):
-        # Another card here has the same YAML id, so this history takes a new name.
-        name = digest(history_id, card_reading(card))
-        old, new = (f'"card":"{each}"'.encode() for each in (history_id, name))
-        lines, history_id = {line.replace(old, new) for line in lines}, name
-    return b"".join(sorted(lines - _lines(store, history_id)))
+    lines = _lines(other, history_id)
+    old_id = stored_history(other.index, history_id).card
+    new_id = alias(old_id, card_reading(copies[0]))
+    old, new = (f'"card":"{name}"'.encode() for name in (old_id, new_id))
+    renamed = {line.replace(old, new) for line in lines}
+
+    heir = min(copies, key=lambda card: card.reviews)
+    for name in (old_id, new_id, *(card.id for card in copies)):
+        here = _lines(store, name)
+        for spelling in (lines, renamed):
+            if spelling & here:  # it came before, and at most its latest events are missing
+                return next((card for card in copies if card.id == name), heir), spelling - here
+    is_taken = _lines(store, old_id) and row_of(store.index, old_id) != row_of(store.index, heir.id)
+    return heir, renamed if is_taken else lines
 
 
 def _lines(store: Store, history_id: str) -> set[bytes]:

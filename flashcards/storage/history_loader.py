@@ -1,16 +1,17 @@
 """Putting new journal lines into the index: each joins its history, which is summed up again."""
 
 from collections import defaultdict
+from functools import partial
 
 from flashcards.storage import events, marks
 from flashcards.storage.changes import Changes, Progress
 from flashcards.storage.history import History, fold, in_order, standing
 from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, Row, listed
-from flashcards.storage.namesakes import tell_apart
+from flashcards.storage.namesakes import copied_from, tell_apart
 from flashcards.storage.rows import ordinal, schedule_columns
 from flashcards.storage.schema import FOREVER, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
-from flashcards.storage.stored_events import decode_lines
+from flashcards.storage.stored_events import decode_lines, stored_events
 
 _COLLECTION = ""  # the history of the events that name no card
 _BATCH = 2000
@@ -37,6 +38,7 @@ class HistoryLoader:
         # New lines by the id that they name: from the top's own journal, and from each root below.
         self._lines: defaultdict[str, list[bytes]] = defaultdict(list)
         self._lines_below: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
+        self._copied_ids: set[str] = set()  # that the histories just folded once bore
 
     def add(self, card_id: str, root: str, line: bytes) -> None:
         if root:
@@ -49,6 +51,9 @@ class HistoryLoader:
         for start in range(0, len(names), _BATCH):
             self._progress("Reading histories", start, len(names))
             self._fold(names[start : start + _BATCH])
+        if self._copied_ids:  # their copies are in the index now, and can take their place
+            select = f"SELECT DISTINCT id FROM namesakes WHERE id {AMONG}"
+            self._fold(self._index.column(select, listed(self._copied_ids)))
 
     def _fold(self, ids: list[str]) -> None:
         merged, dissolved = self._merge_lines(ids)
@@ -64,7 +69,10 @@ class HistoryLoader:
             if name == _COLLECTION:
                 self._fold_collection()
             else:
-                summaries.append((name, *_summary(name, fold(decode_lines(lines)))))
+                history = fold(decode_lines(lines))
+                summaries.append((name, *_summary(name, history)))
+                if first_id := copied_from(history):
+                    self._copied_ids.add(first_id)
         self._index.write_many(_SAVE_HISTORY, summaries)
 
         marks_column = 1 + _SUMMARY_COLUMNS.index("marks")
@@ -94,7 +102,7 @@ class HistoryLoader:
                     "INSERT OR REPLACE INTO namesakes VALUES (?, ?, ?)",
                     [(name, root, _joined(lines)) for root, lines in by_root.items()],
                 )
-                apart = tell_apart(name, by_root)
+                apart = tell_apart(name, by_root, partial(stored_events, self._index))
                 merged += [(each, root, _joined(lines)) for each, (root, lines) in apart.items()]
                 dissolved += tell_apart(name, old).keys() - apart.keys() if old else ()
         return merged, dissolved

@@ -32,6 +32,11 @@ def mark(reading: str) -> str:
     return reading[:_MARK_LENGTH]
 
 
+def alias(history_id: str, reading: str) -> str:
+    """The id under which a history is copied to a collection where its own is taken."""
+    return digest(history_id, reading)
+
+
 def recognised_sides(entry: Entry, sibling: int) -> tuple[str, str]:
     """The two texts that a card is known by. Marking other words as clozes changes neither."""
     if not entry.clozes:

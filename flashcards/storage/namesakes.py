@@ -2,16 +2,22 @@
 
 A history belongs to the folder where it began. When its card moves, later events are written
 elsewhere, but each names the one before it, so they still lead back there.
+
+One journal cannot hold two histories under one id. So when a history is copied to a collection
+where its id is taken, the copy bears an alias, and stands for it wherever both are seen.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from flashcards.storage import events
-from flashcards.storage.identity import digest
-from flashcards.storage.index import DamagedError
+from flashcards.storage.history import History, fold
+from flashcards.storage.identity import alias, digest
+from flashcards.storage.stored_events import decode_lines
+
+EventsOf = Callable[[str], Iterable[events.Event]]
 
 
 class _Line(NamedTuple):
@@ -21,23 +27,16 @@ class _Line(NamedTuple):
 
 
 class Recorded(NamedTuple):
-    root: str
+    root: str  # that holds its latest event, and so is where its card was last seen
     lines: list[bytes]
 
 
-def tell_apart(card_id: str, lines_by_root: Mapping[str, Iterable[bytes]]) -> dict[str, Recorded]:
+def tell_apart(
+    card_id: str, lines_by_root: Mapping[str, Iterable[bytes]], events_of: EventsOf = lambda _: ()
+) -> dict[str, Recorded]:
     """The histories recorded under one id, by their names in the index. The oldest keeps the id."""
-    roots = {text: root for root in sorted(lines_by_root) for text in lines_by_root[root]}
-    try:
-        lines = [_Line(text, roots[text], events.decode(text)) for text in sorted(roots)]
-    except (ValueError, events.NewerFormatError) as error:  # sound when the index took them in
-        raise DamagedError from error
-    origins = _origins({line.event.id: line for line in lines})
-    by_origin = defaultdict(list)
-    for line in lines:
-        by_origin[origins[line.event.id]].append(line)
-
-    oldest, *others = sorted(by_origin.values(), key=_beginning)
+    found = _by_origin(lines_by_root)
+    oldest, *others = [own for own in found if not _has_copy(card_id, own, events_of)] or found
     histories = {card_id: oldest}
     for other in others:
         if _can_find_its_card(other) and _can_find_its_card(oldest):
@@ -45,9 +44,31 @@ def tell_apart(card_id: str, lines_by_root: Mapping[str, Iterable[bytes]]) -> di
         else:
             oldest += other
     return {
-        name: Recorded(max(line.root for line in own), [line.text for line in own])
+        name: Recorded(max(own, key=_when).root, [line.text for line in own])
         for name, own in histories.items()
     }
+
+
+def copied_from(history: History) -> str | None:
+    """The id that a history bore before it took an alias, if it did."""
+    if not history.fingerprints or history.card == history.fingerprints[0].key:
+        return None
+    first_id = history.fingerprints[0].key
+    is_alias = any(history.card == alias(first_id, past.reading) for past in history.fingerprints)
+    return first_id if is_alias else None
+
+
+def _by_origin(lines_by_root: Mapping[str, Iterable[bytes]]) -> list[list[_Line]]:
+    """The lines of each history, the oldest history first."""
+    # A copied folder repeats lines. They count for the shortest name, the likeliest original.
+    shortest_last = sorted(lines_by_root, key=lambda root: (len(root), root), reverse=True)
+    roots = {text: root for root in shortest_last for text in lines_by_root[root]}
+    lines = [_Line(text, roots[text], decode_lines(text)[0]) for text in sorted(roots)]
+    origins = _origins({line.event.id: line for line in lines})
+    by_origin = defaultdict(list)
+    for line in lines:
+        by_origin[origins[line.event.id]].append(line)
+    return sorted(by_origin.values(), key=_beginning)
 
 
 def _origins(lines: Mapping[str, _Line]) -> dict[str, str]:
@@ -63,10 +84,27 @@ def _origins(lines: Mapping[str, _Line]) -> dict[str, str]:
     return origins
 
 
+def _when(line: _Line) -> tuple[datetime, str]:
+    return line.event.at, line.event.id
+
+
 def _beginning(lines: list[_Line]) -> tuple[datetime, str]:
-    return min((line.event.at, line.event.id) for line in lines)
+    return min(map(_when, lines))
 
 
 def _can_find_its_card(lines: list[_Line]) -> bool:
     """Without a fingerprint, as when a line is torn, the id is all that there is to go by."""
     return any(isinstance(line.event, events.Reads) for line in lines)
+
+
+def _has_copy(card_id: str, lines: list[_Line], events_of: EventsOf) -> bool:
+    """Whether all of a history is also recorded under an alias."""
+    ids = {line.event.id for line in lines}
+    readings = {
+        line.event.fingerprint.reading for line in lines if isinstance(line.event, events.Reads)
+    }
+    copies = (list(events_of(alias(card_id, reading))) for reading in readings)
+    return any(
+        ids <= {event.id for event in copy} and copied_from(fold(copy)) == card_id
+        for copy in copies
+    )

@@ -8,6 +8,7 @@ from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
 from flashcards.collection.recording import undo
 from flashcards.places import cache_folder
+from tests.support import run_json
 
 MEAN, MODE = "- {id: 1, q: Mean, a: Sum over count}\n", "- {id: 1, q: Mode, a: Most common}\n"
 FRANCE = "Capital of France? || Paris\n"
@@ -78,3 +79,37 @@ def test_a_history_parted_by_a_late_journal_is_whole_once_that_arrives(notes, tm
     assert notes.reviews() == [2]
     late.rename(notes.folder / ONE / ".flashcards")
     assert (notes.cards(), whole.reviews) == ([whole], 3)
+
+
+def test_a_card_that_arrives_beside_its_twin_does_not_hand_it_its_history(notes):
+    notes.write(f"{ONE}/a.md", FRANCE)
+    moving = notes.write(f"{TWO}/z.md", FRANCE)
+    for folder in (ONE, TWO, TWO):
+        notes.grade_all(name=folder)
+    notes.cards(ONE)
+    moving.rename(notes.folder / ONE / "z.md")
+    assert notes.reviews(ONE) == [1, 2]
+    shutil.rmtree(cache_folder())
+    assert notes.reviews(ONE) == [1, 2]
+
+
+@pytest.mark.parametrize("copy", ["week1 copy", "week1b", "backup/week1"])
+def test_a_backup_of_a_folder_does_not_take_its_history(notes, copy):
+    notes.write(f"{ONE}/a.md", FRANCE)
+    notes.grade_all(name=ONE)
+    shutil.copytree(notes.folder / ONE, notes.folder / copy)
+    for reviews in (1, 2):
+        assert {card.path: card.reviews for card in notes.cards()}[f"{ONE}/a.md"] == reviews
+        notes.grade_all(name=ONE)
+
+
+def test_a_history_copied_in_beside_its_namesake_counts_once_from_above(notes):
+    notes.write(f"{ONE}/deck.yaml", MEAN)
+    moving = notes.write(f"{TWO}/deck.yaml", MODE)
+    for folder in (TWO, TWO, ONE):
+        notes.grade_all(name=folder)
+    assert notes.reviews() == [1, 2]
+    moving.rename(notes.folder / ONE / "moved.yaml")
+    assert notes.reviews(ONE) == [1, 2]
+    assert run_json("stats", notes.folder)["reviews"] == 3
+    assert reviews_every_way(notes) == [1, 2]
