@@ -1,7 +1,9 @@
 """A collection's settings, from `.flashcards/config.toml`. Each one is optional."""
 
 import re
+from codecs import BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
@@ -10,9 +12,18 @@ from dateutil import tz
 from flashcards.problems import Problem
 from flashcards.scheduling.limits import Limit
 from flashcards.scheduling.scheduler import Scheduler, Sm2Scheduler
+from flashcards.text import folded_deck
 
 _NEW_PER_DAY = 20
 _Key = tuple[str, ...]
+
+
+class DeckMention(NamedTuple):
+    """Where the settings name a deck, in case there is none of that name."""
+
+    deck: str
+    path: str
+    line: int
 
 
 class Settings(NamedTuple):
@@ -24,6 +35,7 @@ class Settings(NamedTuple):
     leech_lapses: int = 8
     desired_retention: float = 0.9
     fsrs_parameters: tuple[float, ...] = ()
+    deck_mentions: tuple[DeckMention, ...] = ()
 
     def scheduler(self) -> Scheduler:
         if self.scheduler_name == Sm2Scheduler.name:
@@ -50,9 +62,10 @@ def _scheduler_name(value: object) -> str:
 
 
 def _zone(value: object) -> tzinfo:
-    if not (value and isinstance(value, str) and (zone := tz.gettz(value))):
-        raise ValueError('Use the name of a time zone, such as "Europe/Oslo".')
-    return zone
+    with suppress(ValueError, OSError):  # dateutil takes a path for a file of zone data
+        if value and isinstance(value, str) and (zone := tz.gettz(value)):
+            return zone
+    raise ValueError('Use the name of a time zone, such as "Europe/Oslo".')
 
 
 def _retention(value: object) -> float:
@@ -92,7 +105,8 @@ _READERS: dict[_Key, Callable[[object], Any]] = {
 def read_settings(data: bytes, path: str) -> tuple[Settings, list[Problem]]:
     import tomllib
 
-    text = data.decode("utf-8-sig", errors="replace")
+    # Windows PowerShell's > writes UTF-16.
+    text = data.decode("utf-16" if data.startswith(BOM_UTF16_LE) else "utf-8-sig", errors="replace")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -108,7 +122,9 @@ def read_settings(data: bytes, path: str) -> tuple[Settings, list[Problem]]:
             problems.append(
                 Problem(path, _line_of(key, text), "error", "settings", message, str(error))
             )
-    return _settings(values), problems
+    decks = dict.fromkeys(key[1] for key in values if key[0] == "decks")
+    mentions = tuple(DeckMention(deck, path, _line_of(("decks", deck), text)) for deck in decks)
+    return _settings(values)._replace(deck_mentions=mentions), problems
 
 
 def _leaves(table: Mapping[str, object], above: _Key = ()) -> Iterator[tuple[_Key, object]]:
@@ -129,7 +145,9 @@ def _reader_of(key: _Key) -> Callable[[object], Any]:
 
 def _settings(values: Mapping[_Key, Any]) -> Settings:
     def limit(name: str, usual: Limit) -> Limit:
-        by_deck = {key[1].casefold(): count for key, count in values.items() if key[2:] == (name,)}
+        by_deck = {
+            folded_deck(key[1]): count for key, count in values.items() if key[2:] == (name,)
+        }
         return usual._replace(whole=values.get((name,)), by_deck=by_deck)
 
     usual = Settings()

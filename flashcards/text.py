@@ -22,6 +22,11 @@ def _stand_in(control: re.Match[str]) -> str:
     return chr(_CONTROL_PICTURES + code) if code < ord(" ") else "\ufffd"
 
 
+def as_unicode(text: str) -> str:
+    """Bytes of a name or an argument that were no text become `?`, which SQLite and UTF-8 take."""
+    return text.encode(errors="replace").decode()
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

@@ -2,6 +2,7 @@ import pytest
 
 from flashcards.problems import FlashcardsError
 from flashcards.settings import Settings, read_settings
+from tests.support import numbered_cards, run, run_json
 
 FSRS_5 = (
     "0.40255, 1.18385, 3.173, 15.69105, 7.1949, 0.5345, 1.4604, 0.0046, 1.54575, 0.1192, "
@@ -63,3 +64,33 @@ def test_nothing_is_studied_under_settings_that_were_not_meant(notes):
     notes.write(".flashcards/config.toml", 'scheduler = "fsrz"')
     with pytest.raises(FlashcardsError, match=r"config\.toml:1.*scheduler"):
         notes.open()
+
+
+def test_settings_written_by_powershell_are_read():
+    settings, problems = read_settings(
+        "\ufeffnew_per_day = 3\r\n".encode("utf-16-le"), "config.toml"
+    )
+    assert (settings.new_limit.whole, problems) == (3, [])
+
+
+@pytest.mark.parametrize("spelling", ["Été/verbs", "ete/Verbs", "Été::verbs", "Été/"])
+def test_a_limit_finds_its_deck_as_a_search_would(notes, spelling):
+    notes.write("Été/verbs.md", numbered_cards(9))
+    notes.write(".flashcards/config.toml", f'[decks."{spelling}"]\nnew_per_day = 3\n')
+    assert run_json("due", notes.folder)["new"] == 3
+    assert run_json("check", notes.folder)["problems"] == []
+
+
+def test_check_warns_of_a_limit_on_a_misspelt_deck(notes):
+    notes.write("verbs.md", numbered_cards(9))
+    notes.write(".flashcards/config.toml", "leech_lapses = 4\n[decks.vrebs]\nnew_per_day = 3\n")
+    [problem] = run_json("check", notes.folder)["problems"]
+    assert (problem["line"], problem["severity"]) == (2, "warning")
+    assert "vrebs" in problem["message"]
+
+
+def test_settings_that_cannot_be_read_are_not_taken_for_none(notes):
+    (notes.folder / ".flashcards/config.toml").mkdir(parents=True)
+    result = run("due", notes.folder)
+    assert result.exit_code == 1
+    assert "config.toml:1: error: this cannot be read" in result.stderr

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,8 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names_a_path = not args or (args[0] not in _COMMANDS and not args[0].startswith("-"))
         if names_a_path and not ctx.resilient_parsing:
+            if args and not os.path.lexists(args[0]):
+                _refuse_misspelt_command(args[0], ctx)
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
@@ -66,6 +69,14 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except FlashcardsError as error:
             raise click.ClickException(printable(str(error))) from error
+
+
+def _refuse_misspelt_command(word: str, ctx: click.Context) -> None:
+    from difflib import get_close_matches
+
+    for meant in get_close_matches(word, [*_COMMANDS, "--help"], n=1, cutoff=0.75):
+        message = f"{word} is neither a command nor a path. Did you mean `flashcards {meant}`?"
+        raise click.UsageError(printable(message), ctx)
 
 
 @click.group(
@@ -91,5 +102,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a legacy encoding, which most cards and formulas do not fit.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    # On Windows click would expand *, $x and %x% in every argument, cards and formulas included.
-    commands(prog_name="flashcards", windows_expand_args=False)
+    try:
+        # On Windows click would expand *, $x and %x% in every argument, cards included.
+        commands(prog_name="flashcards", windows_expand_args=False)
+    except OSError as error:  # such as a full disk behind standard output
+        sys.stdout = None  # or Python would try what is left in its buffer again, and complain
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(printable(f"Error: {where}{error.strerror or error}."))

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import click
 
@@ -46,7 +46,12 @@ def tell(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """A stream that was closed before the program started is None."""
+    return stream is not None and stream.isatty()
+
+
 def require_terminal(instead: str) -> None:
     """Stop a command that would open the app where nobody can use it."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise FlashcardsError(f"the app needs a terminal, and none is attached. Try `{instead}`.")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from flashcards.cli.output import is_terminal
 from flashcards.storage.changes import Progress, silently
 
 _MOMENT_SECONDS = 0.4
@@ -27,7 +28,7 @@ def showing_progress() -> Iterator[Progress]:
             _overwrite(f"{activity}  {bar} {share:4.0%}")
 
     try:
-        yield draw if sys.stderr.isatty() else silently
+        yield draw if is_terminal(sys.stderr) else silently
     finally:
         if next_draw_at != first_draw_at:
             _overwrite("")

@@ -37,6 +37,8 @@ def command(path: Path | None, days: int, deck: str, search: str, as_json: bool)
         spread = spread_backlog(collection, days, Selection(deck, search))
     if as_json:
         print_json({"cards": sum(spread.per_day), "per_day": spread.per_day})
+    elif not any(spread.per_day):
+        print_text("Nothing is due, so there is no backlog to spread.")
     else:
         cards = counted(sum(spread.per_day), "due card")
         print_text(f"{cards} spread over {counted(days, 'day')}: {spread.per_day[0]:,} today.")

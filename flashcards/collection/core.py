@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from flashcards.cards import Card, Review, deck_and_parents
+from flashcards.cards import Card, Review
 from flashcards.formats.kinds import YAML_ENDINGS
 from flashcards.problems import FlashcardsError, Problem
 from flashcards.scheduling.day import study_day
@@ -20,6 +20,8 @@ from flashcards.storage.queues import Order
 from flashcards.storage.rows import load_cards, row_of
 from flashcards.storage.search import Where
 from flashcards.storage.store import Store
+from flashcards.storage.survey import unreadable
+from flashcards.text import as_unicode
 
 if TYPE_CHECKING:
     from flashcards.formulas.macros import Macros
@@ -104,11 +106,15 @@ class Collection:
 
     @cached_property
     def macros_and_problems(self) -> tuple["Macros", list[Problem]]:
-        for path, data in self._nearest(MACROS_FILE):
-            from flashcards.formulas.macros import read_macros
+        file = self._nearest(MACROS_FILE)
+        if file is None:
+            return {}, []
+        from flashcards.formulas.macros import read_macros
 
-            return read_macros(data.decode("utf-8-sig", errors="replace"), path)
-        return {}, []
+        try:
+            return read_macros(file.read_text("utf-8-sig", errors="replace"), self._shown(file))
+        except OSError as error:
+            return {}, [unreadable(self._shown(file), error)]
 
     def where(self, selection: Selection = ALL) -> Where:
         """Raises FlashcardsError if the query is malformed."""
@@ -142,7 +148,7 @@ class Collection:
         return next(self.cards_at([self.row(card_id)]))
 
     def row(self, card_id: str) -> int:
-        row = self.find_row(card_id.encode(errors="replace").decode().lower())
+        row = self.find_row(as_unicode(card_id).lower())
         if not (row and queues.count(self.index, search.among([row]) & self.where())):
             raise FlashcardsError(
                 f"no card in {self.location.opened} has the id {card_id}. Its note may have "
@@ -167,9 +173,7 @@ class Collection:
         return bool(card.schedule and card.schedule.lapses >= self.settings.leech_lapses)
 
     def deck_names(self) -> list[str]:
-        combinations = queues.count_by_deck(self.index, self.where())
-        decks = {deck for names in combinations for deck in names.split("\n")}
-        return sorted({name for deck in decks for name in deck_and_parents(deck)})
+        return queues.deck_names(self.index, self.where())
 
     def require_deck(self, deck: str) -> None:
         if deck and not self.count(Selection(deck)):
@@ -201,18 +205,23 @@ class Collection:
         return Path(os.path.relpath(self.location.top / name, self.folder)).as_posix()
 
     def _read_settings(self) -> None:
-        settings: Settings = Settings()
-        self.settings_problems = []
-        for path, data in self._nearest(SETTINGS_FILE):
-            settings, self.settings_problems = read_settings(data, path)
+        """After a mistake, the last sound settings stay in force."""
+        settings, self.settings_problems = Settings(), []
+        if file := self._nearest(SETTINGS_FILE):
+            try:
+                settings, self.settings_problems = read_settings(
+                    file.read_bytes(), self._shown(file)
+                )
+            except OSError as error:
+                self.settings_problems = [unreadable(self._shown(file), error)]
         if not self.settings_problems:
             self.settings = settings
 
-    def _nearest(self, name: str) -> list[tuple[str, bytes]]:
-        """The nearest file of this name at or above the opened folder, if there is one."""
-        for folder in (self.folder, *self.folder.parents):
-            if folder.is_relative_to(self.location.top):
-                with suppress(OSError):
-                    data = (folder / name).read_bytes()
-                    return [(self.relative(self.location.name_of(folder / name)), data)]
-        return []
+    def _nearest(self, name: str) -> Path | None:
+        """The nearest file of this name at or above the opened folder."""
+        folders = (self.folder, *self.folder.parents)
+        files = (folder / name for folder in folders if folder.is_relative_to(self.location.top))
+        return next(filter(os.path.exists, files), None)
+
+    def _shown(self, file: Path) -> str:
+        return self.relative(self.location.name_of(file))

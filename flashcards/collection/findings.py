@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from flashcards.collection.core import Collection
 from flashcards.problems import FlashcardsError, Problem
-from flashcards.storage import history_queries, note_queries
+from flashcards.storage import history_queries, note_queries, queues
 from flashcards.storage.identity import digest
-from flashcards.text import counted, natural_order
+from flashcards.storage.search import EVERYTHING
+from flashcards.text import counted, folded_deck, natural_order
 
 DOUBTFUL_MATCH = "doubtful-match"
 
@@ -27,6 +28,7 @@ def findings(collection: Collection) -> list[Finding]:
     elsewhere = [
         *(_relative(collection, problem) for problem in of_files + store.journal_problems()),
         *collection.settings_problems,
+        *_limits_on_no_deck(collection),
         *collection.macros_and_problems[1],
     ]
     found = [*map(Finding, elsewhere), *_in_notes(collection), *_doubtful_matches(collection)]
@@ -57,6 +59,18 @@ def _concerns(path: str, scope: str) -> bool:
 
 def _relative(collection: Collection, problem: Problem) -> Problem:
     return problem._replace(path=collection.relative(problem.path))
+
+
+def _limits_on_no_deck(collection: Collection) -> Iterator[Problem]:
+    """Only a warning, since the deck may be yet to be written or synced."""
+    mentions = collection.settings.deck_mentions
+    names = queues.deck_names(collection.index, EVERYTHING) if mentions else []
+    known = set(map(folded_deck, names))
+    for deck, path, line in mentions:
+        if folded_deck(deck) not in known:
+            message = f'there is no deck called "{deck}", so its limits do nothing'
+            remedy = "Spell it as the deck list does, with the decks above it: a/b."
+            yield Problem(path, line, "warning", "settings", message, remedy)
 
 
 def _in_notes(collection: Collection) -> Iterator[Finding]:

@@ -8,13 +8,14 @@ from flashcards.storage import history_queries
 from flashcards.storage.events import Separated
 from flashcards.storage.identity import card_reading
 from flashcards.storage.stored_events import stored_history
+from flashcards.text import as_unicode
 
 
 def join(collection: Collection, card_id: str, old_id: str = "") -> Card:
     """Give a card a waiting history: the one that it resembles, or that of a former id."""
     row = collection.row(card_id)
     if old_id:
-        name = old_id.encode(errors="replace").decode().lower()
+        name = as_unicode(old_id).lower()
         histories = [name] if history_queries.is_waiting(collection.index, name) else []
     else:
         histories = history_queries.doubted_for(collection.index, row)

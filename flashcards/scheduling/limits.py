@@ -5,13 +5,14 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from flashcards.cards import deck_and_parents
+from flashcards.text import folded_deck
 
 UNLIMITED = 1 << 40
 USUAL_SPREAD_DAYS, MOST_SPREAD_DAYS = 7, 365
 
 
 class Limit(NamedTuple):
-    """How many cards of one kind a day may hold. Deck names are in folded case."""
+    """How many cards of one kind a day may hold. Deck names are as `folded_deck` gives them."""
 
     whole: int | None  # as set for the whole collection
     by_deck: Mapping[str, int]
@@ -54,7 +55,7 @@ class Allowance:
             self._left[name] -= count
 
     def _covering(self, deck: str) -> list[str]:
-        names = (self._WHOLE, *deck_and_parents(deck.casefold()))
+        names = (self._WHOLE, *deck_and_parents(folded_deck(deck)))
         return [name for name in names if name in self._left] or [self._DEFAULT]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flashcards.formats.kinds import DECK_ENDINGS
 from flashcards.places import cache_folder, data_folder
 from flashcards.problems import FlashcardsError
-from flashcards.text import folded_name
+from flashcards.text import as_unicode, folded_name
 
 OWN_FOLDER = ".flashcards"
 JOURNAL_FOLDER = f"{OWN_FOLDER}/journal"
@@ -41,7 +41,7 @@ class Location(NamedTuple):
 
 
 def locate(path: Path, *, may_be_new: bool = False) -> Location:
-    opened = real_path(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises on ~a.md)
+    opened = _usable_path(path)
     if not (may_be_new or os.path.exists(opened)):  # noqa: PTH110 (Path.exists raises in a locked folder)
         raise FlashcardsError(
             f"{path}: there is no such file or folder. "
@@ -60,6 +60,21 @@ def locate(path: Path, *, may_be_new: bool = False) -> Location:
     # Subfolders hold no history of this file's, and all of a home folder would take minutes.
     is_shallow = is_file and top in (None, home())
     return Location(opened, top or folder, is_file, is_shallow)
+
+
+def _usable_path(path: Path) -> Path:
+    try:
+        real = real_path(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises on ~a.md)
+    except FileNotFoundError:
+        raise FlashcardsError(
+            f"{path}: the working directory no longer exists. Change to another."
+        ) from None
+    if str(real) != as_unicode(str(real)):
+        raise FlashcardsError(
+            f"{as_unicode(str(real))}: a name in this path is not valid Unicode. "
+            "Rename it, or use a UTF-8 locale."
+        )
+    return real
 
 
 def real_path(path: Path) -> Path:

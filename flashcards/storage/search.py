@@ -9,7 +9,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage.identity import side_hash
 from flashcards.storage.index import AMONG, listed
 from flashcards.storage.schema import FOREVER, POSITION_BITS
-from flashcards.text import folded, folded_deck
+from flashcards.text import as_unicode, folded, folded_deck
 
 MOST_TERMS = 100
 MOST_CHARACTERS = 5_000
@@ -103,7 +103,7 @@ def matching(query: str, today: date, leech_lapses: int) -> Where:
 def _terms(query: str) -> list[tuple[bool, str, str]]:
     if len(query) > MOST_CHARACTERS:
         raise QueryError(f"a search takes at most {MOST_CHARACTERS:,} characters. Shorten it.")
-    straight = query.replace("“", '"').replace("”", '"').encode(errors="replace").decode()
+    straight = as_unicode(query).replace("“", '"').replace("”", '"')
     terms = []
     for found in _TERM.finditer(_QUOTED_FIELD.sub(r'\1\2:"', straight)):
         field, text = (found["field"] or "").lower(), found["phrase"] or found["word"] or ""
@@ -124,6 +124,6 @@ def _tagged(name: str) -> Where:
 
 def _levels(name: str) -> str:
     """A pattern for a name and all that is nested in it. Only `*` is a wildcard."""
-    typed = name[:MOST_CHARACTERS].encode(errors="replace").decode()
+    typed = as_unicode(name[:MOST_CHARACTERS])
     literal = re.sub(r"[\[?]", r"[\g<0>]", folded_deck(typed))
     return f"*\n{literal}/*"

@@ -20,6 +20,7 @@ from flashcards.storage.location import (
     stand_in_for,
 )
 from flashcards.storage.staging import is_stage
+from flashcards.text import as_unicode
 
 # The stamp of a file so fresh that it could be saved again within the same tick of its clock.
 UNSETTLED = 0
@@ -77,6 +78,8 @@ class Survey:
             try:
                 if is_skipped(entry.name):
                     self._note_marker(folder, entry.name)
+                elif not entry.name.isascii() and entry.name != as_unicode(entry.name):
+                    self._report_name(folder, entry)
                 elif entry.is_symlink() and not self._should_follow(folder, entry):
                     continue
                 elif entry.is_dir():
@@ -87,13 +90,13 @@ class Survey:
                 self._report(folder + entry.name, error)
         return subfolders
 
+    def _report_name(self, folder: str, entry: os.DirEntry[str]) -> None:
+        if entry.name.lower().endswith(DECK_ENDINGS) or entry.is_dir():
+            name, message = as_unicode(folder + entry.name), "this name is not valid Unicode"
+            self.problems.append(Problem(name, 1, "error", "unreadable", message, "Rename it."))
+
     def _add_note(self, name: str, status: os.stat_result) -> None:
-        if not name.isascii() and name != _as_text(name):
-            message = "this file's name is not valid Unicode"
-            self.problems.append(
-                Problem(_as_text(name), 1, "error", "unreadable", message, "Rename it.")
-            )
-        elif abs(self._now_ns - max(status.st_mtime_ns, status.st_ctime_ns)) < _COARSEST_TICK_NS:
+        if abs(self._now_ns - max(status.st_mtime_ns, status.st_ctime_ns)) < _COARSEST_TICK_NS:
             self.notes[name] = UNSETTLED
         else:
             self.notes[name] = stamp_of(status)
@@ -115,7 +118,7 @@ class Survey:
         if Path(os.path.realpath(self._top / folder)).is_relative_to(target):
             message = "this link leads back to a folder that holds it, so it is not followed"
             self.problems.append(
-                Problem(_as_text(name), 1, "warning", "link-loop", message, "Remove the link.")
+                Problem(name, 1, "warning", "link-loop", message, "Remove the link.")
             )
             return False
         if any(target.is_relative_to(place) for place in self._followed):
@@ -133,7 +136,7 @@ class Survey:
                 self.roots.add("".join(f"{part}/" for part in parts))
 
     def _report(self, name: str, error: OSError) -> None:
-        self.problems.append(unreadable(_as_text(name), error))
+        self.problems.append(unreadable(as_unicode(name), error))
 
 
 def journal_stamps(root: Path) -> dict[str, int]:
@@ -165,7 +168,3 @@ def unreadable(name: str, error: OSError) -> Problem:
     message = f"this cannot be read: {error.strerror}"
     remedy = "Check its permissions and, if it is a link, where it leads."
     return Problem(name, 1, "error", "unreadable", message, remedy)
-
-
-def _as_text(name: str) -> str:
-    return name.encode(errors="replace").decode()
