@@ -8,7 +8,7 @@ import click
 
 from flashcards.cli.opening import opened
 from flashcards.cli.options import deck_option, json_option, path_argument
-from flashcards.cli.output import print_json, print_text
+from flashcards.cli.output import print_json, print_lines, print_text
 from flashcards.collection import Collection, plans
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.day import date_in_words
@@ -34,20 +34,20 @@ def command(date: str | None, path: Path | None, deck: str, clear: bool, as_json
     if date and not path and (clear or _is_path(date)):
         path, date = Path(date), None
     with opened(path) as collection:
-        if date is not None and not clear:
-            exams = [plans.plan_exam(collection, read_date(date, collection.today), deck)]
-        else:
+        if date is None or clear:
             exams = plans.exams_within(collection, deck)
+        else:
+            exams = [plans.plan_exam(collection, read_date(date, collection.today), deck)]
         if clear:
             plans.clear_exams(collection, exams)
     if as_json:
         print_json({"plans": [] if clear else [_as_json(collection, exam) for exam in exams]})
     elif not exams:
         print_text("There is no exam plan.")
-    for exam in () if as_json else exams:
-        print_text(
-            f"The plan for {exam.subject} is cleared." if clear else _in_words(collection, exam)
-        )
+    elif clear:
+        print_lines(f"The plan for {exam.subject} is cleared." for exam in exams)
+    else:
+        print_lines(_in_words(collection, exam) for exam in exams)
 
 
 def _is_path(argument: str) -> bool:

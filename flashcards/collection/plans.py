@@ -51,16 +51,19 @@ def share(collection: Collection, exam: Exam, day: date) -> list[int]:
     """The rows still to study on a day: whatever was forgotten last time, then the round's next."""
     index, waiting = collection.index, Waiting(collection.index, day)
     this_round = exam.plan.round_on(day)
-    pool = waiting.available & ~waiting.graded
-    lapsed = [row for row, _ in waiting.most_at_risk_first(exam.covers & pool & waiting.lapsed)]
+    available = exam.covers & waiting.available
+    pool = available & ~waiting.graded
+    lapsed = [row for row, _ in waiting.most_at_risk_first(pool & waiting.lapsed)]
     owed = pool & waiting.not_graded_since(this_round.first_day) & ~waiting.lapsed
-    unseen = owed & waiting.not_graded_since(exam.plan.starts_on)
-    cards, owed_count, unseen_count, done = queues.count_each(
-        index, exam.covers, (waiting.available, owed, unseen, waiting.graded)
+    unseen = waiting.not_graded_since(exam.plan.starts_on) & owed
+    standing = Standing(
+        cards=queues.count(index, available),
+        owed=queues.count(index, owed) + len(lapsed),
+        unseen=queues.count(index, unseen) if this_round.is_last_but_one else 0,
+        done_today=queues.count(index, exam.covers & waiting.graded),
     )
-    left = this_round.left_today(Standing(cards, owed_count + len(lapsed), unseen_count, done))
-    room = max(0, left - len(lapsed))
-    return lapsed + waiting.longest_unseen(exam.covers & owed, exam.plan.starts_on, count=room)
+    room = max(0, this_round.left_today(standing) - len(lapsed))
+    return lapsed + waiting.longest_unseen(owed, since=exam.plan.starts_on, count=room)
 
 
 def plan_exam(collection: Collection, exam_on: date, deck: str = "") -> Exam:

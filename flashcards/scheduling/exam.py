@@ -15,7 +15,7 @@ class Standing(NamedTuple):
 
     cards: int
     owed: int  # still to come in this round
-    unseen: int  # of those, the ones that have not come since the plan began
+    unseen: int  # owed, and not seen since the plan began; counted in the last round but one
     done_today: int
 
 
@@ -23,7 +23,8 @@ class Round(NamedTuple):
     first_day: date
     days: int
     days_left: int  # counting today
-    rounds_after: int
+    is_last: bool
+    is_last_but_one: bool
 
     def left_today(self, standing: Standing) -> int:
         """How many more cards keep the round on course.
@@ -35,7 +36,7 @@ class Round(NamedTuple):
         def evenly(cards: int) -> int:
             return ceil((cards + standing.done_today) / self.days_left)
 
-        cannot_wait = {0: standing.owed, 1: standing.unseen}.get(self.rounds_after, 0)
+        cannot_wait = standing.owed if self.is_last else standing.unseen
         heaviest = ceil(_HEAVIEST_DAY_OVER_MEAN * standing.cards / self.days)
         share = max(min(evenly(standing.owed), heaviest), evenly(cannot_wait))
         return max(0, share - standing.done_today)
@@ -55,7 +56,8 @@ class Plan(NamedTuple):
             first_day=self.starts_on + timedelta(start),
             days=end - start,
             days_left=max(1, end - day),
-            rounds_after=len(edges) - 1 - number,
+            is_last=end == edges[-1],
+            is_last_but_one=end == edges[-2],
         )
 
 

@@ -38,7 +38,7 @@ class HistoryLoader:
         # New lines by the id that they name: from the top's own journal, and from each root below.
         self._lines: defaultdict[str, list[bytes]] = defaultdict(list)
         self._lines_below: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
-        self._copied_ids: set[str] = set()  # that the histories just folded once bore
+        self._copied_ids: set[str] = set()  # the first ids of the aliases among those
 
     def add(self, card_id: str, root: str, line: bytes) -> None:
         if root:

@@ -51,8 +51,11 @@ class JournalLoader:
         self._histories.fold_new_lines()
 
     def _bookmarks(self, only: str = "") -> dict[str, _Bookmark]:
-        rows = self._index.read("SELECT * FROM journals WHERE ?1 IN ('', path)", only)
-        return {path: _Bookmark(*columns) for path, *columns, _is_torn in rows}
+        columns = ", ".join(_Bookmark._fields)
+        rows = self._index.read(
+            f"SELECT path, {columns} FROM journals WHERE ?1 IN ('', path)", only
+        )
+        return {path: _Bookmark(*fields) for path, *fields in rows}
 
     def _read_changed_files(self, journals: Mapping[str, tuple[str, int]]) -> None:
         bookmarks = self._bookmarks()

@@ -1,7 +1,7 @@
 """Which cards are waiting, and in what order. The index sorts, so only a few need be fetched."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 from enum import Enum
 
@@ -35,15 +35,6 @@ def rows(index: Index, where: Where, order: Order = Order.FILE, limit: int = -1)
 
 def count(index: Index, where: Where) -> int:
     return int(index.value(f"SELECT count(*) FROM cards WHERE {where.sql}", *where.parameters))
-
-
-def count_each(index: Index, where: Where, parts: Sequence[Where]) -> list[int]:
-    """How many of some cards meet each further condition, in one pass over them."""
-    totals = ", ".join(f"total({part.sql})" for part in parts)
-    parameters = [value for each in (*parts, where) for value in each.parameters]
-    return list(
-        map(int, index.read(f"SELECT {totals} FROM cards WHERE {where.sql}", *parameters)[0])
-    )
 
 
 def count_by_deck(index: Index, where: Where) -> Counter[str]:
