@@ -1,6 +1,7 @@
 """Plain text as Markdown that shows it unchanged, with no more backslashes than that takes."""
 
 import re
+from itertools import pairwise
 
 from flashcards.formulas.spans import find_maths
 
@@ -15,14 +16,14 @@ _ALWAYS = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_LONE_NUMBER = re.compile(r"^(\d+)([.)])$", re.MULTILINE)
+_LONE_NUMBER = re.compile(r"^\d+[.)]$", re.MULTILINE)
 # Marks that only mean something when two of them meet.
 _PAIRED = {
-    "*": re.compile(r"(?<![\\ ])\*|(?<!\\)\*(?! )"),
-    "_": re.compile(r"(?<![\w\\ ])_++|(?<= )_++(?! |$)|(?<=[^\W_])_++(?!\w)"),
-    "`": re.compile(r"(?<!\\)`"),
-    "~~": re.compile(r"(?<!\\)~~"),
-    "==": re.compile(r"(?<![\\ =])==|(?<![\\=])==(?![ =])"),
+    "*": re.compile(r"(?<! )\*|\*(?! )"),
+    "_": re.compile(r"(?<![\w ])_++|(?<= )_++(?! |$)|(?<=[^\W_])_++(?!\w)"),
+    "`": re.compile("`"),
+    "~~": re.compile("~~"),
+    "==": re.compile(r"(?<![ =])==|(?<!=)==(?![ =])"),
     "%%": re.compile("%%"),
 }
 
@@ -31,13 +32,13 @@ def literal(text: str, *, beside_markup: bool = False) -> str:
     """`beside_markup` says that the text is a piece of something that has marks of its own."""
     if not _SUSPECT.search(text):
         return text
-    has_dollars = "$" in text and (beside_markup or any(find_maths(text.replace("\\", " "))))
-    text = _LONE_NUMBER.sub(r"\1\\\2", _ALWAYS.sub(r"\\\g<0>", text))
+    places = {found.start() for found in _ALWAYS.finditer(text)}
+    places.update(found.end() - 1 for found in _LONE_NUMBER.finditer(text))
     for mark, pattern in _PAIRED.items():
-        if mark in text and (beside_markup or len(pattern.findall(text)) > 1):
-            text = pattern.sub(_backslashed, text)
+        if mark in text:
+            runs = [run.span() for run in pattern.finditer(text) if run.start() not in places]
+            if beside_markup or len(runs) > 1:
+                places.update(place for run in runs for place in range(*run))
+    text = "\\".join(text[start:end] for start, end in pairwise([0, *sorted(places), len(text)]))
+    has_dollars = "$" in text and (beside_markup or any(find_maths(text)))
     return text.replace("$", r"\$") if has_dollars else text
-
-
-def _backslashed(marks: re.Match[str]) -> str:
-    return "".join(f"\\{mark}" for mark in marks[0])

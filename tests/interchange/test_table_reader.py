@@ -2,7 +2,7 @@ import json
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from flashcards.cards import Entry
@@ -156,6 +156,7 @@ def test_ankis_text_export_keeps_its_ids_decks_tags_and_kinds_of_card():
 cell = st.text("ab '=+-@,;\t\"\né", min_size=1).map(str.strip).filter(bool)
 
 
+@example([(";\t;", ";\n\t;")], ",")
 @given(st.lists(st.tuples(cell, cell), min_size=1), st.sampled_from(",\t"))
 def test_an_exported_table_reads_back_as_it_was(cards, delimiter):
     items = [Item(Entry(*card, "deck"), (History(),)) for card in cards]

@@ -2,7 +2,7 @@ import html
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -67,6 +67,32 @@ def test_a_field_reads_the_same_as_markdown(field, markdown):
     assert convert(field) == markdown
 
 
+FRACTION = "<mfrac><mi>a</mi><msup><mi>b</mi><mn>2</mn></msup></mfrac>"
+
+
+@pytest.mark.parametrize(
+    ("field", "markdown"),
+    [
+        (f"<math>{FRACTION}</math>", r"\(\frac{a}{{b}^{2}}\)"),
+        (
+            f'So <span class="katex"><math><semantics>{FRACTION}'
+            r'<annotation encoding="application/x-tex">a/b^2 &lt; \pi</annotation></semantics>'
+            '</math><span class="katex-html">ba</span></span>.',
+            r"So \(a/b^2 < \pi\).",
+        ),
+        (
+            f'<math display="block" alttext="a/b^2">{FRACTION}</math>'
+            '<img src="https://example.org/a.svg" class="mwe-math-fallback-image-display">',
+            "$$a/b^2$$",
+        ),
+    ],
+    ids=["bare", "katex", "wikipedia"],
+)
+def test_a_formula_pasted_from_the_web_stays_one_formula(field, markdown):
+    assert convert(field) == markdown
+
+
+@example(r"C:\*.* or D:\*.*")
 @given(st.lists(st.sampled_from([*"ab1 *_`<>&$\\[]()#~;", "**", "&lt;"])).map("".join))
 def test_plain_text_shows_as_itself_whatever_marks_it_holds(text):
     text = " ".join(f"x {text}".split())

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from flashcards.interchange.anki.html_tree import Element, parse_html
+from flashcards.interchange.anki.mathml import as_tex, is_picture_of_maths
 from flashcards.interchange.literal import literal
 
 # Noncharacters stand for breaks until their neighbours are known, since blocks that meet share one.
@@ -62,6 +63,8 @@ class _Converter:
         for index, child in enumerate(element.children):
             if isinstance(child, str):
                 piece = literal(_WHITESPACE.sub(" ", child), beside_markup=True)
+            elif child.attributes and is_picture_of_maths(child):
+                continue
             elif child.attributes and _is_pasted_code(child):
                 piece = _code(self, child)
             elif child.tag in _EDGE_OF:
@@ -188,6 +191,11 @@ def _code(_: _Converter, element: Element) -> str:
     return text.replace(code, f"{ticks}{gap}{code}{gap}{ticks}", 1) if code else text
 
 
+def _maths(_: _Converter, element: Element) -> str:
+    tex = as_tex(element)
+    return tex and (f"$${tex}$$" if element.attribute("display") == "block" else rf"\({tex}\)")
+
+
 def _heading(converter: _Converter, element: Element) -> str:
     title = converter.line(element)
     return _apart(title and f"{'#' * int(element.tag[1])} {title}")
@@ -252,6 +260,7 @@ _CONVERSIONS: dict[str, Callable[[_Converter, Element], str]] = {
     "rt": lambda converter, element: f"({converter.inline(element)})",
     "a": _link,
     "blockquote": _quotation,
+    "math": _maths,
     "table": _table,
     **dict.fromkeys(("rp", "button"), lambda *_: ""),
     **dict.fromkeys(("sup", "sub"), _shifted),

@@ -80,9 +80,8 @@ def find_header(rows: list[Row]) -> int | None:
     """Which row names the columns. Only a title, which is no row of cards, stands above it."""
     widths = [sum(map(bool, row.cells)) for row in rows[:_MOST_TITLE_ROWS]]
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        roles = set(map(_named_role, row.cells))
         wide_above = sum(width > 1 for width in widths[:index])
-        if roles.issuperset(_SIDES) and min(map(len, filter(None, row.cells))) > 1:
+        if names_both_sides(row):
             if wide_above <= 2 or max(widths[:index]) < widths[index]:
                 return index
         elif (
@@ -92,6 +91,11 @@ def find_header(rows: list[Row]) -> int | None:
         ):
             return index
     return None
+
+
+def names_both_sides(row: Row) -> bool:
+    roles = set(map(_named_role, row.cells))
+    return roles.issuperset(_SIDES) and min(map(len, filter(None, row.cells))) > 1
 
 
 def _follows_title(rows: list[Row], index: int) -> bool:

@@ -43,7 +43,9 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
     directives, start = _directives(lines)
     named = options.delimiter or directives.get("separator") or directives.get("sep") or ""
     delimiter = grid.DELIMITERS.get(named.lower().replace("\\t", "tab"), named)
-    delimiter = delimiter or grid.find_delimiter(name, lines, start)
+    delimiter = (
+        delimiter or _header_delimiter(lines, start) or grid.find_delimiter(name, lines, start)
+    )
     layout = _layout(name, list(grid.read_rows(lines, delimiter, start)), directives, options)
     is_html = options.html or directives.get("html", "").lower() == "true"
     default_deck = directives.get("deck") or PurePath(name).stem
@@ -86,6 +88,14 @@ def _directives(lines: list[str]) -> tuple[dict[str, str], int]:
         # A spreadsheet that saves the file again pads these lines with delimiters.
         directives[(found[1] or found[3]).lower()] = value.strip().rstrip(",;") or value[:1]
     return directives, len(lines)
+
+
+def _header_delimiter(lines: list[str], start: int) -> str:
+    """A first row that names both sides settles it, whatever marks the cards hold."""
+    for mark in ",;\t":
+        if any(map(columns.names_both_sides, grid.read_rows(lines[start : start + 1], mark))):
+            return mark
+    return ""
 
 
 def _layout(
