@@ -53,7 +53,8 @@ class Study:
         self.cram = cram
         self.current: Card | None = None
         self.is_revealed = False
-        self.verdict: Verdict | None = None
+        self.typed = ""
+        self.verdict: Verdict | None = None  # on what was typed
         self.held_back = 0  # by the daily limits, once the session is over
         self._limit = limit
         self._steps: list[Step] = []
@@ -99,7 +100,8 @@ class Study:
 
         card, collection = self.card_in_view, self.collection
         others = islice(collection.formula_cards(card.entry.deck), _MOST_CARDS_CONSULTED)
-        self.verdict = judge_answer(
+        self.typed = typed
+        self.verdict = _doubt_about(collection, card) or judge_answer(
             *(_expected_answer(card), typed),
             question=card.question,
             others=((other.question, other.answer) for other in others if other.id != card.id),
@@ -150,16 +152,18 @@ class Study:
         self._resume_with(self.collection.find(undone.card_id))
         return undone
 
-    def reload(self) -> None:
-        """Go on from the collection as it is now, with the same card in view if it still waits."""
-        before, in_view = self.current, (self.is_revealed, self.verdict, self._shown_at)
+    def reload(self) -> bool:
+        """Go on from the collection as it is now. True if the same card is still in view."""
+        before, was_judged = self.current, self.verdict is not None
+        in_view = self.is_revealed, self._shown_at
         self._plan()
-        after = self.collection.find(before.id) if before else None
-        if before and after and after.reviews == before.reviews and not after.suspended:
-            self._resume_with(after)
-            self.is_revealed, self.verdict, self._shown_at = in_view
-        else:
-            self._resume_with(None)
+        after = self._as_it_is_now(before) if before else None
+        self._resume_with(after)
+        if after:
+            self.is_revealed, self._shown_at = in_view
+            if was_judged:
+                self.answer(self.typed)  # the card may have been corrected
+        return after is not None
 
     def summary(self) -> Summary:
         first_grades = {step.card_id: step.grade for step in reversed(self._steps) if step.grade}
@@ -173,6 +177,15 @@ class Study:
         if self.current is None:
             raise LookupError("the session is over")
         return self.current
+
+    def _as_it_is_now(self, before: Card) -> Card | None:
+        """None if the card has gone, or has been graded or suspended elsewhere."""
+        after = self.collection.find(before.id)
+        if after is None and not before.reviews:
+            # With no history to follow, an edit gives a new card a new id. It keeps its place.
+            first = self.collection.cards_at(list(islice(self._upcoming, 1)))
+            after = next((card for card in first if _is_edit_of(before, card)), None)
+        return after if after and after.reviews == before.reviews and not after.suspended else None
 
     def _put_aside(self, receipts: list["Receipt"]) -> None:
         self._steps.append(Step(self.card_in_view.id, receipts))
@@ -226,6 +239,25 @@ class Study:
         if card is None and not self.cram:
             self.held_back = Agenda(self.collection, self.selection).held_back_by_limits()
         self._shown_at = self.collection.now()
+
+
+def _is_edit_of(before: Card, after: Card) -> bool:
+    is_in_place = (after.path, after.entry.line) == (before.path, before.entry.line)
+    return is_in_place and (after.question == before.question or after.answer == before.answer)
+
+
+def _doubt_about(collection: Collection, card: Card) -> "Verdict | None":
+    """A card whose own formula is wrong cannot judge: it would mark the right answer wrong."""
+    from flashcards.collection.findings import findings
+    from flashcards.confusion.audit import audit_note
+    from flashcards.formulas.meaning.verdict import unsure
+
+    for fault in audit_note("card.md", f"{card.entry.front} || {card.entry.back}"):
+        # Only if the warning stands in the note itself, and has not been dismissed.
+        standing = ((each.problem.path, each.problem.message) for each in findings(collection))
+        if (card.path, fault.message) in standing:
+            return unsure(f"The card itself looks wrong. {fault.message}.\n{fault.remedy}")
+    return None
 
 
 def _expected_answer(card: Card) -> str:

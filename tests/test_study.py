@@ -4,6 +4,7 @@ import pytest
 
 from flashcards.cards import Grade, ReviewKind
 from flashcards.collection import Selection
+from flashcards.collection.findings import dismiss, findings
 from flashcards.problems import FlashcardsError
 from flashcards.study import Study
 from tests.support import numbered_cards
@@ -149,3 +150,47 @@ def test_a_typed_answer_suggests_a_grade(notes):
     study.grade(Grade.GOOD)
     study.answer("norway")
     assert study.suggested_grade is Grade.GOOD
+
+
+MISTAKEN = "Formula for specificity? || $\\frac{TN}{TN+FN}$\n"
+
+
+@pytest.mark.parametrize("typed", ["TN/(TN+FP)", "TN/(TN+FN)"])
+def test_a_card_with_a_wrong_formula_says_so_instead_of_judging(notes, typed):
+    notes.write("a.md", MISTAKEN)
+    study = Study(notes.open())
+    study.answer(typed)
+    assert study.suggested_grade is None
+    assert "The card itself looks wrong" in study.verdict.explanation
+
+
+def test_a_card_whose_warning_was_dismissed_judges_again(notes):
+    notes.write("a.md", MISTAKEN)
+    study = Study(notes.open())
+    dismiss(study.collection, *findings(study.collection))
+    study.answer("TN/(FN+TN)")
+    assert study.verdict.outcome == "right"
+
+
+@pytest.mark.parametrize("has_history", [False, True])
+def test_a_corrected_card_stays_revealed_and_judges_the_answer_afresh(notes, has_history):
+    notes.write("a.md", MISTAKEN)
+    if has_history:
+        notes.grade_all()
+        notes.clock.pass_days()
+    study = Study(notes.open())
+    study.answer("TN/(TN+FP)")
+    notes.write("a.md", MISTAKEN.replace("FN", "FP"))
+    study.collection.refresh()
+    assert study.reload()
+    assert (study.is_revealed, study.verdict.outcome) == (True, "right")
+
+
+def test_the_card_that_moves_up_to_a_deleted_cards_line_is_not_revealed(notes):
+    notes.write("a.md", numbered_cards(2))
+    study = Study(notes.open())
+    study.reveal()
+    notes.write("a.md", numbered_cards(1, start=1))
+    study.collection.refresh()
+    assert not study.reload()
+    assert (study.current.question, study.is_revealed) == ("Question 1?", False)
