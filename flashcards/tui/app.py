@@ -16,7 +16,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.text import printable
 from flashcards.tui import themes
 from flashcards.tui.images import prepare_for_images
-from flashcards.tui.keyboard import TypeAhead
+from flashcards.tui.keyboard import HeldKey, TypeAhead
 from flashcards.tui.keys import keys_of
 from flashcards.tui.screens.page import Page
 from flashcards.tui.watcher import Watcher
@@ -55,7 +55,9 @@ class FlashcardsApp(App[None]):
         self.problem_count = 0
         self._first_screen = first_screen
         self._watcher = Watcher(collection, self.post_message, keep_watching=watch)
-        self._type_ahead = TypeAhead(self, super().on_event)
+        self.type_ahead = TypeAhead(self, self._deliver)
+        self._held_key = HeldKey()
+        self._last_message = ""
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         # Assigning a theme styles the whole screen a second time, so the usual one is preset.
@@ -78,12 +80,29 @@ class FlashcardsApp(App[None]):
 
     async def on_event(self, event: Event) -> None:
         if isinstance(event, Key | Paste) and not event.is_forwarded:
-            await self._type_ahead.take(event)
+            await self.type_ahead.take(event)
         else:
             await super().on_event(event)
 
+    async def _deliver(self, event: Event) -> None:
+        if isinstance(event, Key) and self._held_key.is_held(event.key, event.time):
+            screen = self.screen
+            if isinstance(screen, Page) and not screen.may_repeat(event.key):
+                return
+        if isinstance(event, Paste):
+            # A field would pass control characters on to the terminal, or to a file's name.
+            event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        await super().on_event(event)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        # A dialog closes the top screen, so it has to stay on top.
+        return action != "command_palette" or not self.screen.is_modal
+
     def action_quit_unless_copying(self) -> None:
-        if self.screen.get_selected_text() or getattr(self.focused, "selected_text", ""):
+        # A field that selects its own text on getting the focus is no sign of a wish to copy.
+        selects_itself: bool = getattr(self.focused, "select_on_focus", False)
+        in_field: str = getattr(self.focused, "selected_text", "")
+        if (in_field and not selects_itself) or self.screen.get_selected_text():
             raise SkipAction
         self.exit()
 
@@ -118,13 +137,23 @@ class FlashcardsApp(App[None]):
         markup: bool = False,
     ) -> None:
         """Messages quote the user's text, so they are never markup."""
+        if message == self._last_message:
+            self.clear_notifications()  # or a key pressed again would pile them over the card
+        self._last_message = message
+        if severity == "error":
+            message, timeout = message[:1].upper() + message[1:], _ERROR_SECONDS
         super().notify(
             printable(message), title=title, severity=severity, timeout=timeout, markup=markup
         )
 
+    def clear_notifications(self) -> None:
+        super().clear_notifications()
+        # Textual leaves a blank line for each, which would push later messages down.
+        for screen in self.screen_stack:
+            screen.query("ToastHolder").remove()
+
     def report(self, error: FlashcardsError) -> None:
-        message = str(error)
-        self.notify(message[:1].upper() + message[1:], severity="error", timeout=_ERROR_SECONDS)
+        self.notify(str(error), severity="error")
 
     def take_in_changes(self) -> None:
         """Read the disk again, and let the screen in view show what it now holds."""

@@ -47,7 +47,7 @@ async def test_leeches_and_suspended_cards_are_marked_in_words(collection):
     async with browsing(collection) as pilot:
         await pilot.press("enter", "s")
         await wait_for(pilot, "suspended   2.60")
-        await pilot.pause()
+        await pilot.settle()
         assert_snapshot(pilot, "browse")
 
 
@@ -130,3 +130,13 @@ async def test_a_card_opens_in_the_editor_or_its_history_and_the_matches_are_cra
         await wait_for(pilot, "A leech")
         await pilot.press("q", "r")
         await wait_for(pilot, "cram · 1 left")
+
+
+async def test_a_search_within_a_deck_can_be_widened_to_all(notes):
+    notes.write("cats.md", "gato || cat\n")
+    notes.write("dogs.md", "perro || dog\n")
+    async with running(lambda: BrowseScreen(Selection("cats", "perro")), notes.open()) as pilot:
+        await wait_for(pilot, "No card matches. ctrl+o")
+        await pilot.press("ctrl+o")
+        await wait_for(pilot, "1 card ·")
+        assert "all decks" not in screen_text(pilot)

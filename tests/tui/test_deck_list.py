@@ -56,8 +56,10 @@ async def test_an_exam_date_is_echoed_and_counted_down(decks):
         assert_snapshot(pilot, "exam")
         await pilot.press("enter")
         await wait_for(pilot, "Exam in 4 days  statistics · today's share: 16 cards to go")
-        await pilot.press("x", "enter")
-        await pilot.pause()
+        await pilot.press("x")
+        assert "Now: Friday 8 March" in screen_text(pilot)
+        await pilot.press("enter")
+        await pilot.settle()
         assert "Exam in" not in screen_text(pilot)
 
 
@@ -71,6 +73,14 @@ async def test_a_backlog_is_spread(notes):
 async def test_the_chosen_theme_is_remembered(notes):
     async with running(DeckScreen, notes.open()) as pilot:
         pilot.app.theme = "flashcards-light"
-        await pilot.pause()
+        await pilot.settle()
     async with running(DeckScreen, notes.open()) as pilot:
         assert pilot.app.theme == "flashcards-light"
+
+
+async def test_a_card_that_cannot_be_added_says_why_under_the_form_until_it_is_mended(notes):
+    async with running(DeckScreen, notes.open()) as pilot:
+        await pilot.press("a", *"Why?", "ctrl+s")
+        assert "Why?" in screen_text(pilot).split("needs both")[0]
+        await pilot.press("tab", "x")
+        assert "needs both" not in screen_text(pilot)

@@ -16,7 +16,7 @@ async def test_a_problem_is_explained_and_goes_once_it_is_mended_in_the_editor(n
     notes.write("metrics.md", WRONG_FORMULA)
     async with running(ProblemsScreen, notes.open()) as pilot:
         await wait_for(pilot, "d dismiss")
-        await pilot.pause()
+        await pilot.settle()
         assert_snapshot(pilot, "problems")
         await pilot.press("enter")
         await wait_for(pilot, "No problems")

@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from flashcards.study import Study
+from flashcards.tui.screens.decks import DeckScreen
 from flashcards.tui.screens.study import StudyScreen
 from tests.data import CASES
 from tests.support import numbered_cards
@@ -146,9 +147,12 @@ async def test_a_full_disk_is_said_and_the_card_stays(notes, monkeypatch):
 async def test_saved_notes_and_arriving_grades_appear_without_a_restart(notes):
     async with studying(notes, numbered_cards(2) + "Empty? || \n", watch=True) as pilot:
         await wait_for(pilot, "1 problem")
-        await pilot.pause(0.2)
-        notes.write("note.md", numbered_cards(5))
-        await wait_for(pilot, "5 new")
+        for _ in range(100):  # nothing tells when the watch has begun, so save until it has
+            notes.write("note.md", numbered_cards(5))
+            await pilot.pause(0.3)
+            if "5 new" in screen_text(pilot):
+                break
+        assert "5 new" in screen_text(pilot)
         notes.grade("Question 0?")
         await wait_for(pilot, "Question 1?")
         (notes.folder / "note.md").unlink()
@@ -161,3 +165,32 @@ async def test_ten_more_today(notes):
         assert "holds back 30" in screen_text(pilot)
         await pilot.press("plus")
         assert "10 new" in screen_text(pilot)
+
+
+async def test_a_message_is_said_once_hides_no_text_and_stays_on_its_screen(notes):
+    notes.write("note.md", numbered_cards(2))
+    async with running(DeckScreen, notes.open()) as pilot:
+        await pilot.press("enter", "d", "d", "d")
+        await wait_for(pilot, "no formula")
+        await pilot.settle()
+        said = ["no formula" in line for line in screen_text(pilot).split("\n")]
+        assert (said.index(True), sum(said)) == (1, 1)
+        await pilot.press("q")
+        assert "no formula" not in screen_text(pilot)
+
+
+@pytest.mark.parametrize(("typed", "has_diff"), [("Canbera", True), ("Sydney", False)])
+async def test_a_diff_is_shown_only_between_texts_that_are_alike(notes, typed, has_diff):
+    async with studying(notes, "Capital? || Canberra\n", typing=True) as pilot:
+        await pilot.burst(*typed, "enter")
+        verdict = screen_text(pilot).split("You typed")[1].split("\n")
+        assert bool(verdict[2].strip()) == has_diff
+
+
+@pytest.mark.parametrize("width", [40, 20])
+async def test_a_narrow_window_keeps_all_four_grades_and_the_mark(notes, width):
+    async with studying(notes, numbered_cards(1), size=(width, 16)) as pilot:
+        await pilot.press("space")
+        names, intervals = screen_text(pilot).split("\n")[12:14]
+        assert [each for each in names if each.isdigit()] == list("1234")
+        assert "›1d‹" in intervals

@@ -24,3 +24,17 @@ def test_studying_in_a_real_terminal(notes):
         terminal.press("q")
         assert terminal.process.wait(30) == 0
     assert note.read_text(encoding="utf-8") == text
+
+
+def test_ctrl_c_in_the_editor_comes_back_to_the_card(notes, monkeypatch):
+    from tests.terminal import Terminal
+
+    interrupt = "import os, signal; os.killpg(0, signal.SIGINT)"  # as the terminal would
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" -c "{interrupt}"')
+    note = notes.write("note.md", "Capital of Peru? || Lima\n")
+    with Terminal([sys.executable, "-m", "flashcards", "study", note]) as terminal:
+        terminal.wait_for("Capital of Peru?")
+        terminal.press("e ")
+        terminal.wait_for("Lima")
+        terminal.press("q")
+        assert terminal.process.wait(30) == 0

@@ -7,17 +7,17 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from flashcards.confusion.drills import Drill, Marking
 from flashcards.problems import FlashcardsError
 from flashcards.tui.calculator.parts import Field, fault, lines, mark, muted, strong
 from flashcards.tui.keys import key
+from flashcards.tui.screens.dialog import Dialog
 from flashcards.tui.widgets.hint_line import HintLine
 
 
-class DrillScreen(ModalScreen[None]):
+class DrillScreen(Dialog):
     """Changes no schedule."""
 
     DEFAULT_CSS = """
@@ -35,7 +35,7 @@ class DrillScreen(ModalScreen[None]):
     ]
 
     def __init__(self, drill: Drill, rng: Random, *, revealed: bool) -> None:
-        super().__init__(classes="dialog")
+        super().__init__()
         self._drill, self._rng, self._revealed = drill, rng, revealed
         self.exercise = drill(rng)
         self._marks: list[bool] = []

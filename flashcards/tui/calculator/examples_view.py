@@ -12,7 +12,8 @@ from textual.widgets import OptionList, Static
 
 from flashcards.confusion.examples import Example
 from flashcards.confusion.working import figure, working
-from flashcards.tui.calculator.parts import View, lines, mark, muted, spread
+from flashcards.tui.calculator.parts import View, lines, mark, muted
+from flashcards.tui.widgets.pieces import apart
 
 
 class ExamplesView(View):
@@ -61,9 +62,9 @@ class ExamplesView(View):
             printed = muted(f"published {published.printed}")
             shown = figure(value, published.metric.kind)
             if published.bound or self.sheet.concealed:
-                yield spread(heading + f" {shown}", printed, width)
+                yield apart(heading + f" {shown}", printed, width)
             else:
-                yield spread(heading, printed, width)
+                yield apart(heading, printed, width)
                 yield f"  {working(published.metric, example.matrix)}"
 
     @on(OptionList.OptionHighlighted)

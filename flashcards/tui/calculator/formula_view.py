@@ -31,11 +31,11 @@ from flashcards.tui.calculator.parts import (
     link,
     mark,
     muted,
-    spread,
     until_revealed,
 )
 from flashcards.tui.calculator.variables import Variables
 from flashcards.tui.keys import key
+from flashcards.tui.widgets.pieces import apart
 
 _NOT_UNDERSTOOD = (
     "That cannot be worked out yet. Use TP, FP, FN and TN, or an equation such as y = a*x + b."
@@ -134,9 +134,7 @@ class FormulaView(View):
     def redraw(self) -> None:
         formula = self._formula
         source = muted(self._origin() if formula else "")
-        self._source.update(
-            spread(source, link("ctrl+f pick a card", "pick_card"), self.size.width)
-        )
+        self._source.update(apart(source, link("ctrl+f pick a card", "pick_card"), self.size.width))
         self._variables.offer(formula if isinstance(formula, ScalarFormula) else None)
         if isinstance(formula, MatrixFormula):
             self._drawing.show(formula.tex)
@@ -172,7 +170,7 @@ class FormulaView(View):
         if self.sheet.matrix and not self.sheet.example:
             trials.insert(0, trial(formula, Example("Your counts", self.sheet.matrix)))
         for each in trials:
-            yield spread(mark(each.passed) + each.name, muted(each.expected), self.size.width - 2)
+            yield apart(mark(each.passed) + each.name, muted(each.expected), self.size.width - 2)
             yield muted(f"  {each.working}")
 
     def summary(self, *, in_full: bool) -> Content:

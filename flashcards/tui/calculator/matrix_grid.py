@@ -12,7 +12,8 @@ from textual.widgets import Input, Label, Static
 from flashcards.confusion.matrix import Matrix, read_count
 from flashcards.confusion.metrics import Metric
 from flashcards.problems import FlashcardsError
-from flashcards.tui.calculator.parts import Field, Note, fault, link, moving_key, muted
+from flashcards.tui.calculator.parts import Field, Note, fault, link, muted
+from flashcards.tui.keys import key
 
 # Column headings, then each row with its heading.
 _ACTUAL_IN_COLUMNS = (
@@ -29,10 +30,10 @@ _ACTUAL_IN_ROWS = (
 
 
 class Cell(Horizontal):
-    def __init__(self, key: str, count: int) -> None:
-        super().__init__(id=key)
-        self.key = key
-        self.label = Label(f" {key.upper()} ")
+    def __init__(self, name: str, count: int) -> None:
+        super().__init__(id=name)
+        self._name_shown = name.upper()
+        self.label = Label(f" {self._name_shown} ")
         self.field = Field(str(count))
 
     def compose(self) -> ComposeResult:
@@ -44,7 +45,7 @@ class Cell(Horizontal):
 
     def flag(self, *, faulty: bool) -> None:
         self.set_class(faulty, "-faulty")
-        self.label.update(f"{'✗' if faulty else ' '}{self.key.upper()} ", layout=False)
+        self.label.update(f"{'✗' if faulty else ' '}{self._name_shown} ", layout=False)
 
 
 class MatrixGrid(Vertical):
@@ -73,9 +74,9 @@ class MatrixGrid(Vertical):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        moving_key("up", "move(-2)", "count above", "Go to the count above."),
-        moving_key("down", "move(2)", "count below", "Go to the count below."),
-        moving_key("enter", "move(1)", "next count", "Go to the next count."),
+        key("up", "move(-2)", "count above", "Go to the count above.", show=False),
+        key("down", "move(2)", "count below", "Go to the count below.", show=False),
+        key("enter", "move(1)", "next count", "Go to the next count.", show=False),
     ]
 
     class Edited(Message):
@@ -86,7 +87,7 @@ class MatrixGrid(Vertical):
 
     def __init__(self, matrix: Matrix) -> None:
         super().__init__()
-        self._cells = {key: Cell(key, count) for key, count in matrix._asdict().items()}
+        self._cells = {name: Cell(name, count) for name, count in matrix._asdict().items()}
         self._headings = [Label(classes="heading") for _ in range(4)]
         self._remark = Static(id="remark")
         self._transposed = False
@@ -103,28 +104,28 @@ class MatrixGrid(Vertical):
     def read(self) -> Matrix | None:
         """The counts as typed. One that is wrong is marked where it stands."""
         counts, faults = {}, []
-        for key, cell in self._cells.items():
+        for name, cell in self._cells.items():
             try:
-                counts[key] = read_count(cell.field.value)
+                counts[name] = read_count(cell.field.value)
             except FlashcardsError as error:
-                faults.append(f"{key.upper()} {error}")
-            cell.flag(faulty=key not in counts)
+                faults.append(f"{name.upper()} {error}")
+            cell.flag(faulty=name not in counts)
         if faults:
             self._remark.update(fault(faults[0]), layout=False)
             return None
         return Matrix(**counts)
 
     def fill(self, matrix: Matrix) -> None:
-        for key, count in matrix._asdict().items():
-            self._cells[key].field.fill(str(count))
+        for name, count in matrix._asdict().items():
+            self._cells[name].field.fill(str(count))
 
     def caption(self, text: str) -> None:
         self._remark.update(muted(text), layout=False)
 
     def light(self, metric: Metric | None) -> None:
-        for key, cell in self._cells.items():
-            cell.set_class(metric is not None and key in metric.cells, "-used")
-            cell.set_class(metric is not None and key in metric.counted_cells, "-counted")
+        for name, cell in self._cells.items():
+            cell.set_class(metric is not None and name in metric.cells, "-used")
+            cell.set_class(metric is not None and name in metric.counted_cells, "-counted")
 
     def transpose(self) -> None:
         self._transposed = not self._transposed

@@ -38,6 +38,7 @@ class CalculatorPanel(Vertical):
             link-color: $text-primary;
             link-style: not underline;
         }
+        VerticalScroll { scrollbar-gutter: stable; }
         ContentSwitcher { height: 1fr; }
         #summary { margin-top: 1; max-height: 9; text-wrap: nowrap; text-overflow: ellipsis; }
         OptionList, OptionList:focus {

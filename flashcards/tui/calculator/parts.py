@@ -1,9 +1,8 @@
 """What the calculator's views have in common."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Size
@@ -17,7 +16,7 @@ from flashcards.confusion.metrics import Metric
 from flashcards.formulas.macros import Macros
 from flashcards.formulas.typeset import typeset
 from flashcards.text import printable
-from flashcards.tui.keys import key
+from flashcards.tui.widgets.pieces import MUTED
 
 LONGEST_ENTRY = 2_000
 
@@ -90,11 +89,6 @@ class Drawing(Widget):
         return lines(*self._rows(self.size.width))
 
 
-def moving_key(keys: str, action: str, name: str, explanation: str) -> Binding:
-    """With priority, the focus has moved before the next character of fast typing is routed."""
-    return replace(key(keys, action, name, explanation, show=False), priority=True)
-
-
 class Field(Input):
     """A one-line input. What Enter does is for the widget around it to bind."""
 
@@ -105,10 +99,6 @@ class Field(Input):
         &:focus { background-tint: $foreground 8%; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        moving_key("tab", "app.focus_next", "next field", "Go to the next field."),
-        moving_key("shift+tab", "app.focus_previous", "previous field", "Go to the field before."),
-    ]
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         # An Input that starts with text cannot be built before the app is running.
@@ -122,9 +112,6 @@ class Field(Input):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "submit"
 
-    def validate_value(self, value: str) -> str:
-        return printable(value)
-
     def fill(self, value: str) -> None:
         """Set the text without reporting it as typed."""
         with self.prevent(Input.Changed):
@@ -132,7 +119,7 @@ class Field(Input):
 
 
 def muted(text: str) -> Content:
-    return Content.styled(printable(text), "$foreground 65%")
+    return Content.styled(printable(text), MUTED)
 
 
 def strong(text: str) -> Content:
@@ -155,12 +142,6 @@ def mark(passed: bool | None) -> Content:
 
 def lines(*rows: Content | str) -> Content:
     return Content("\n").join(Content(printable(r)) if isinstance(r, str) else r for r in rows)
-
-
-def spread(left: Content, right: Content, width: int) -> Content:
-    """Two texts at the two ends of a line. The left one gives way."""
-    room = max(1, width - right.cell_length - 1)
-    return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)
 
 
 def until_revealed() -> Content:

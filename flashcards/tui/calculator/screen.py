@@ -14,8 +14,9 @@ from flashcards.tui.widgets.hint_line import HintLine
 
 
 class WideCalculator(CalculatorPanel):
-    """Two columns, with the examples always in view below the matrix."""
+    """Two columns, with the examples in view below the matrix. A narrow window gets one."""
 
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     WideCalculator {
         layout: horizontal;
@@ -25,6 +26,14 @@ class WideCalculator(CalculatorPanel):
         #inputs > Label { margin-bottom: 1; }
         #inputs > #examples-heading { margin: 1 0 0 0; }
         #results { width: 3fr; }
+    }
+    .-narrow WideCalculator {
+        layout: vertical;
+        padding: 0 1;
+        #inputs, #results { width: 100%; margin: 0; }
+        #inputs { height: 5; }
+        #inputs > Label { margin: 0; }
+        #examples-heading, #examples { display: none; }
     }
     """
 
@@ -44,6 +53,7 @@ class WideCalculator(CalculatorPanel):
 
 class CalculatorScreen(Page):
     AUTO_FOCUS = "MatrixGrid Field"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (72, "-wide")]  # noqa: RUF012
 
     def __init__(self, calculator: WideCalculator) -> None:
         super().__init__()

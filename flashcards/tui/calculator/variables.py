@@ -13,7 +13,8 @@ from flashcards.confusion.drills import scalar_working
 from flashcards.confusion.quantities import read_quantity
 from flashcards.formulas.scalar import MOST_VARIABLES, ScalarFormula
 from flashcards.problems import FlashcardsError
-from flashcards.tui.calculator.parts import Field, fault, lines, moving_key, muted, strong
+from flashcards.tui.calculator.parts import Field, fault, lines, muted, strong
+from flashcards.tui.keys import key
 
 
 class Variables(VerticalGroup):
@@ -25,8 +26,8 @@ class Variables(VerticalGroup):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        moving_key("up", "move(-1)", "previous variable", "Go to the variable above."),
-        moving_key("down,enter", "move(1)", "next variable", "Go to the variable below."),
+        key("up", "move(-1)", "previous variable", "Go to the variable above.", show=False),
+        key("down,enter", "move(1)", "next variable", "Go to the variable below.", show=False),
     ]
 
     def __init__(self) -> None:

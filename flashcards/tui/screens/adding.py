@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static, TextArea
 
 from flashcards.collection.authoring import add_card, default_file, same_question
+from flashcards.problems import FlashcardsError
 from flashcards.text import one_line
 from flashcards.tui.keys import key
 from flashcards.tui.screens.confirm import Confirm
@@ -52,8 +53,11 @@ class AddScreen(Page):
                 yield from self._previews
         yield HintLine()
 
-    @on(TextArea.Changed)
     def on_mount(self) -> None:
+        self._preview_draft()
+
+    @on(TextArea.Changed)
+    def _preview_draft(self) -> None:
         for side, preview in zip(self._sides, self._previews, strict=True):
             preview.show(side.text, self.collection.macros)
             preview.display = bool(side.text)
@@ -76,12 +80,13 @@ class AddScreen(Page):
             leave()
 
     @on(Input.Submitted)
-    async def _save_from_last_field(self) -> None:
-        await self.app.run_action("save", self)
-
     def action_save(self) -> None:
         question, answer = self._sides
-        card = add_card(self.collection, question.text, answer.text, self._file.value.strip())
+        try:
+            card = add_card(self.collection, question.text, answer.text, self._file.value.strip())
+        except FlashcardsError as error:
+            self._warning.update(Content.styled(one_line(str(error)), "$text-error"))
+            return
         added = f"✓ Added to {card.path}, line {card.entry.line}."
         self._news = Content.styled(one_line(added), "$text-success")
         question.clear()

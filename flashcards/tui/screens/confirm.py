@@ -6,20 +6,19 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from flashcards.problems import FlashcardsError
+from flashcards.tui.screens.dialog import Dialog
 
 
-class Confirm(ModalScreen[None]):
+class Confirm(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,y", "accept"),
         Binding("escape,n,q", "dismiss"),
     ]
 
     def __init__(self, question: str, consequence: str, accept: Callable[[], object]) -> None:
-        super().__init__(classes="dialog")
+        super().__init__()
         self._question, self._consequence, self._accept = question, consequence, accept
 
     def compose(self) -> ComposeResult:
@@ -29,11 +28,4 @@ class Confirm(ModalScreen[None]):
         yield box
 
     def action_accept(self) -> None:
-        self.dismiss()
-        self.app.call_later(self._carry_out)
-
-    def _carry_out(self) -> None:
-        try:
-            self._accept()
-        except FlashcardsError as error:
-            self.app.notify(str(error), severity="error")
+        self.close_then(self._accept)

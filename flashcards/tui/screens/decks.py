@@ -114,7 +114,7 @@ class DeckScreen(Page):
     def action_import(self) -> None:
         from flashcards.tui.screens.importing import ImportScreen
 
-        self.open(ImportScreen(self.collection))
+        self.open(ImportScreen())
 
     def action_export(self) -> None:
         from flashcards.tui.screens.exporting import ask_to_export
@@ -159,11 +159,10 @@ class DeckScreen(Page):
 
     def _draw_header(self, width: int) -> Content:
         name = Content.styled("flashcards", "bold")
-        folder = _shortened(self.collection.location.opened, width - len(name) - 2)
+        folder = pieces.end_of(_from_home(self.collection.location.opened), width - len(name) - 2)
         return pieces.header(name, Content.styled(folder, MUTED), width)
 
 
-def _shortened(path: Path, room: int) -> str:
+def _from_home(path: Path) -> str:
     home = Path.home().resolve()
-    text = one_line(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
-    return text if len(text) <= room else f"…{text[1 - room :]}"
+    return one_line(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from flashcards.collection import Collection, Selection
 from flashcards.collection.transfer import export_file
-from flashcards.interchange.exporter import Exported
+from flashcards.interchange.exporter import ENDINGS, Exported
+from flashcards.interchange.names import numbered, safe_name
 from flashcards.problems import FlashcardsError
 from flashcards.text import counted
 from flashcards.tui.screens.page import Page
 from flashcards.tui.screens.prompt import Prompt
 from flashcards.tui.screens.working import Working
+from flashcards.tui.typed_paths import folder_and_name
 
-_FORMATS = "End it with .apkg for Anki, history included, or .csv, .tsv, .md or .yaml."
+_FORMATS = "End it with .apkg (for Anki, with history), .csv, .tsv, .md or .yaml."
 _READING_SECONDS = 10
 
 
@@ -34,15 +36,21 @@ def ask_to_export(page: Page, selection: Selection) -> None:
         page.open(Working(page.collection, work, done))
 
     question = f"Export {selection.deck or 'all decks'} to which file?"
-    page.app.push_screen(Prompt(question, echo=echo, accept=accept, value="~/flashcards.apkg"))
+    page.app.push_screen(Prompt(question, echo=echo, accept=accept, value=_free_name(selection)))
+
+
+def _free_name(selection: Selection) -> str:
+    name = safe_name(selection.deck.rpartition("/")[2] or "flashcards", ".apkg")
+    return next(f"~/{each}" for each in numbered(name) if not os.path.lexists(Path.home() / each))
 
 
 def _file_named(typed: str) -> Path:
-    try:
-        file = Path(typed.strip()).expanduser().absolute()
-    except RuntimeError as error:
-        raise FlashcardsError("Put a / after the ~ for your home folder.") from error
-    if not typed.strip():
+    """What can be seen to be wrong is refused while the name can still be corrected."""
+    folder, name = folder_and_name(typed)
+    file = folder.absolute() / name
+    if not os.path.isdir(folder):  # noqa: PTH112 (is_dir raises for a name that is too long)
+        raise FlashcardsError(f"There is no folder {folder}")
+    if Path(name).suffix.lower() not in ENDINGS:
         raise FlashcardsError(_FORMATS)
     if os.path.lexists(file):
         raise FlashcardsError(f"{file} is there already. Choose another name.")

@@ -6,17 +6,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen, Screen
+from textual.screen import Screen
 from textual.widgets import Static
 
 from flashcards.tui.keys import all_bindings_of
+from flashcards.tui.screens.dialog import Dialog
 
 
-class HelpScreen(ModalScreen[None]):
+class HelpScreen(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,f1", "dismiss")]
 
     def __init__(self, beneath: Screen[Any]) -> None:
-        super().__init__(classes="dialog")
+        super().__init__()
         self._listed = [each for each in all_bindings_of(beneath) if each.action != "help"]
 
     def compose(self) -> ComposeResult:

@@ -34,6 +34,10 @@ class Page(Screen[None]):
     def show_problem_count(self, count: int) -> None:
         """For the screens that mention it."""
 
+    def may_repeat(self, key: str) -> bool:
+        """Whether a key that is held down should go on acting."""
+        return True
+
     def mark_stale(self) -> None:
         self._is_stale = not self.is_active
         if self.is_active:
@@ -43,6 +47,7 @@ class Page(Screen[None]):
         """Go to another screen, which may change the collection."""
         if self.is_active:  # a double click asks twice
             self._is_stale = True
+            self.app.clear_notifications()
             self.app.push_screen(screen)
 
     def on_screen_resume(self) -> None:
@@ -85,10 +90,12 @@ class Page(Screen[None]):
     def action_help(self) -> None:
         from flashcards.tui.screens.help import HelpScreen
 
+        self.app.clear_notifications()
         self.app.push_screen(HelpScreen(self))
 
     def action_back(self) -> None:
         if len(self.app.screen_stack) > 1:
+            self.app.clear_notifications()  # "u undoes it" would no longer be true
             self.dismiss()
         else:
             self.app.exit()

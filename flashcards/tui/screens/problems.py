@@ -117,6 +117,7 @@ class ProblemsScreen(Page):
         self._verdict.update(_ALL_WELL)
         self._verdict.display = not found
         self._list.display = self._detail.display = bool(found)
+        self._list.styles.max_height = len(found) + 1  # so the explanation is right below
         self._list.show(len(found), self._list.cursor)
         if found:
             self._list.focus()
@@ -160,7 +161,7 @@ class ProblemsScreen(Page):
     def _draw_finding(self, position: int, width: int) -> Content:
         problem = self._findings[position].problem
         place, room = _place(problem), max(2, min(self._place_cells, width // 3))
-        shortened = Content.styled(place if len(place) <= room else f"…{place[1 - room :]}", MUTED)
+        shortened = Content.styled(pieces.end_of(place, room), MUTED)
         return Content.assemble(
             (f"{problem.severity:<9}", _SEVERITIES[problem.severity]),
             shortened.truncate(room, pad=True),

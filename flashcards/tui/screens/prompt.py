@@ -1,6 +1,7 @@
 """A question with a one-line answer, which is echoed in words as it is typed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual import on
@@ -8,15 +9,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from flashcards.problems import FlashcardsError
 from flashcards.text import one_line, printable
+from flashcards.tui.screens.dialog import Dialog
 from flashcards.tui.widgets.pieces import MUTED
 
 
-class Prompt(ModalScreen[None]):
+class Prompt(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(
@@ -29,7 +30,7 @@ class Prompt(ModalScreen[None]):
         value: str = "",
     ) -> None:
         """`echo` says what an answer would do and `accept` does it. Both refuse by raising."""
-        super().__init__(classes="dialog")
+        super().__init__()
         self._question = question
         self._echo, self._accept = echo, accept
         self._field = Input(value, placeholder=example, compact=True)
@@ -42,8 +43,11 @@ class Prompt(ModalScreen[None]):
             yield self._field
             yield self._remark
 
-    @on(Input.Changed)
     def on_mount(self) -> None:
+        self._show_echo()
+
+    @on(Input.Changed)
+    def _show_echo(self) -> None:
         try:
             self._say(
                 self._echo(self._field.value), "$text-success" if self._field.value else MUTED
@@ -59,14 +63,7 @@ class Prompt(ModalScreen[None]):
         except FlashcardsError as error:
             self._say(str(error), "bold $text-error")
         else:
-            self.dismiss()
-            self.app.call_later(self._carry_out, self._field.value)
-
-    def _carry_out(self, answer: str) -> None:
-        try:
-            self._accept(answer)
-        except FlashcardsError as error:
-            self.app.notify(str(error), severity="error")
+            self.close_then(partial(self._accept, self._field.value))
 
     def _say(self, remark: str, style: str) -> None:
         self._remark.update(Content.styled(printable(remark), style))

@@ -6,14 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.events import Key
 
 from flashcards.cards import Card, Grade
 from flashcards.problems import FlashcardsError
 from flashcards.study import Study
-from flashcards.text import one_line
 from flashcards.tui.images import can_show_images
-from flashcards.tui.keyboard import HeldKey
 from flashcards.tui.keys import key
 from flashcards.tui.screens.page import Page
 from flashcards.tui.widgets import pieces
@@ -30,7 +27,7 @@ if TYPE_CHECKING:
     from flashcards.tui.widgets.typed_answer import TypedAnswer
 
 _NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill")
-_MOVING_ON = ("space", "enter", "b", "s")
+_MOVING_ON = ("space", "enter", "b", "s", "u")
 
 
 class StudyScreen(Page):
@@ -76,7 +73,6 @@ class StudyScreen(Page):
         self._grade_bar = GradeBar()
         self._typed: TypedAnswer | None = None
         self._calculator: CalculatorPanel | None = None
-        self._held_key = HeldKey()
 
     def compose(self) -> ComposeResult:
         with Vertical(id="desk"):
@@ -95,10 +91,7 @@ class StudyScreen(Page):
         self._show_next()
 
     def reload(self) -> None:
-        before = self.study.current
-        self.study.reload()
-        after = self.study.current
-        if before and after and before.id == after.id:
+        if self.study.reload():
             self._show()
             self._header.refresh()
         else:
@@ -124,11 +117,9 @@ class StudyScreen(Page):
             "close_calculator": bool(self._calculator and self._calculator.display),
         }.get(action, True)
 
-    def on_key(self, event: Key) -> None:
+    def may_repeat(self, key: str) -> bool:
         """A key that is held down must not run through cards that nobody has read."""
-        is_held = self._held_key.is_held(event.key, event.time)
-        if is_held and event.key in _MOVING_ON and self.focused is self._card_view:
-            event.stop()
+        return key not in _MOVING_ON or self.focused is not self._card_view
 
     def action_reveal(self) -> None:
         if self._typed and self._typed.display and self._typed.field.value.strip():
@@ -235,7 +226,8 @@ class StudyScreen(Page):
     def action_open_media(self) -> None:
         from flashcards.tui.outside import open_in_viewer
 
-        for media in self._media():
+        # The first that is missing ends the round with a message, so those go last.
+        for media in sorted(self._media(), key=lambda each: each.file is None):
             open_in_viewer(media)
 
     async def _typed_answer(self) -> "TypedAnswer":
@@ -276,7 +268,7 @@ class StudyScreen(Page):
 
     def _show_card(self, card: Card) -> None:
         study, typed = self.study, self._typed
-        remark = typed.judged(study.verdict) if typed and study.verdict else Content()
+        remark = typed.judged() if typed else Content()
         self._card_view.show(
             card, self.collection.macros, revealed=study.is_revealed, remark=remark
         )
@@ -303,7 +295,7 @@ class StudyScreen(Page):
     def _draw_header(self, width: int) -> Content:
         study, card = self.study, self.study.current
         deck = card.entry.deck if card else study.selection.deck
-        title = Content.styled(one_line(deck).replace("/", " › "), "bold")
+        title = Content.styled(pieces.deck_path(deck) or "All decks", "bold")
         remarks = []
         if count := self.flashcards.problem_count:
             remarks.append(pieces.problems_in_brief(count))

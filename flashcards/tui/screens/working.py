@@ -8,11 +8,11 @@ from typing import ClassVar, Generic, TypeVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.worker import get_current_worker
 
 from flashcards.collection import Collection
 from flashcards.problems import FlashcardsError
+from flashcards.tui.screens.dialog import Dialog
 from flashcards.tui.widgets.pieces import Drawn, bar
 
 _Result = TypeVar("_Result")
@@ -20,7 +20,7 @@ _MOST_SILENT_TICKS = 3
 _SWEEP_CELLS = 8
 
 
-class Working(ModalScreen[None], Generic[_Result]):
+class Working(Dialog, Generic[_Result]):
     """`work` gets a collection of its own. `done` runs on the screen's thread, if all went well."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "stop")]
@@ -31,7 +31,7 @@ class Working(ModalScreen[None], Generic[_Result]):
         work: Callable[[Collection], _Result],
         done: Callable[[_Result], object],
     ) -> None:
-        super().__init__(classes="dialog")
+        super().__init__()
         self._collection, self._work, self._done = collection, work, done
         self._activity, self._share = "Working", 0.0
         self._may_stop = False
@@ -69,14 +69,12 @@ class Working(ModalScreen[None], Generic[_Result]):
 
     def _run_in_thread(self) -> None:
         app = self.app
+        outcome: Callable[[], object]
         try:
             with closing(self._collection.reopen(self._progress)) as own:
                 result = self._work(own)
         except FlashcardsError as error:
-            app.notify(str(error), severity="error")
+            outcome = partial(app.notify, str(error), severity="error")
         else:
-            app.call_later(self._done, result)
-        app.call_later(self._close)
-
-    def _close(self) -> None:
-        self.dismiss()
+            outcome = partial(self._done, result)
+        app.call_later(self.close_then, outcome)

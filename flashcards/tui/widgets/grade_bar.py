@@ -19,6 +19,7 @@ _COLOURS = {
     Grade.EASY: "primary",
 }
 _WIDEST_BUTTON = 17
+_NARROWEST_NAMED_BUTTON = len("1 Again")
 
 
 class GradeBar(Widget):
@@ -55,11 +56,16 @@ class GradeBar(Widget):
 
     def _grade_button(self, outcomes: Outcomes, grade: Grade, width: int) -> list[Content]:
         is_suggested = grade is self._suggested
-        label = f"{grade.value} {grade.label}"
+        label, consequence = f"{grade.value} {grade.label}", _consequence(outcomes, grade)
+        # The mark has to be there at any width, since the colours may not be.
         if is_suggested and len(label) + 4 <= width:
             label = f"› {label} ‹"
+        elif is_suggested:
+            consequence = f"›{consequence}‹"
+        if width < _NARROWEST_NAMED_BUTTON:
+            label = str(grade.value)
         look = _COLOURS[grade], width, f"grade({grade.value})"
-        return _button(label, _consequence(outcomes, grade), *look, strong=is_suggested)
+        return _button(label, consequence, *look, strong=is_suggested)
 
 
 def _consequence(outcomes: Outcomes, grade: Grade) -> str:

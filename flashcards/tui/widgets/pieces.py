@@ -56,8 +56,17 @@ def title_line(title: str, remark: str = "") -> Drawn:
     return Drawn(lambda width: header(*texts, width), id="header")
 
 
+def deck_path(deck: str) -> str:
+    return one_line(deck).replace("/", " › ")
+
+
 def title_with_deck(title: str, deck: str) -> Content:
-    return Content.assemble((title, "bold"), "  ", one_line(deck).replace("/", " › "))
+    return Content.assemble((title, "bold"), "  ", deck_path(deck))
+
+
+def end_of(path: str, room: int) -> str:
+    """A long path loses its start, which says the least."""
+    return path if len(path) <= room else f"…{path[len(path) - room + 1 :]}"
 
 
 def workload_in_brief(left: Workload) -> Content:

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from flashcards.tui.widgets.lines import Lines
 
 _POINTER, _NO_POINTER = "▸ ", "  "
-MARGIN_CELLS = len(_POINTER) + 1
+_MARGIN_CELLS = len(_POINTER) + 1
 
 
 class RowList(Lines, inherit_bindings=False):
@@ -36,20 +36,18 @@ class RowList(Lines, inherit_bindings=False):
 
     @dataclass
     class Clicked(Message):
-        position: int
         x: int  # within the row's own text
-        was_current: bool
 
-    def __init__(self, draw_row: Callable[[int, int], Content], *, id: str | None = None) -> None:
+    def __init__(self, draw_row: Callable[[int, int], Content]) -> None:
         """`draw_row` is given a position and a width."""
-        super().__init__(id=id)
+        super().__init__()
         self._draw_row = draw_row
         self.length = 0
         self.cursor = 0
 
     @property
     def row_width(self) -> int:
-        return max(1, self.scrollable_content_region.width - MARGIN_CELLS)
+        return max(1, self.scrollable_content_region.width - _MARGIN_CELLS)
 
     def show(self, length: int, cursor: int = 0) -> None:
         self.length = length
@@ -75,10 +73,10 @@ class RowList(Lines, inherit_bindings=False):
 
     def on_click(self, click: Click) -> None:
         offset = click.get_content_offset(self)
-        if offset and (position := offset.y + self.scroll_offset.y) < self.length:
-            was_current = position == self.cursor
-            self.move_to(position)
-            self.post_message(self.Clicked(position, offset.x - len(_POINTER), was_current))
+        # By the second half of a double click, another row may be under the pointer.
+        if offset and click.chain == 1 and offset.y + self.scroll_offset.y < self.length:
+            self.move_to(offset.y + self.scroll_offset.y)
+            self.post_message(self.Clicked(offset.x - len(_POINTER)))
 
     def render_line(self, y: int) -> Strip:
         position, width = y + self.scroll_offset.y, self.scrollable_content_region.width

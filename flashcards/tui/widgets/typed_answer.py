@@ -4,14 +4,15 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from flashcards.confusion.judge import Verdict
+from flashcards.formulas.meaning.verdict import Diff, Verdict
 from flashcards.study import Study
 from flashcards.text import printable
+from flashcards.tui.keys import key
 from flashcards.tui.widgets.card_text import CardText
 from flashcards.tui.widgets.pieces import MUTED
 
@@ -25,9 +26,7 @@ _DIFF_STYLES = {
 
 class TypedAnswer(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "escape", "screen.stop_typing", "stop typing", tooltip="Put the answer field away."
-        ),
+        key("escape", "screen.stop_typing", "stop typing", "Put the answer field away."),
     ]
 
     def __init__(self, study: Study) -> None:
@@ -44,8 +43,9 @@ class TypedAnswer(Vertical):
         self._preview.display, self.display = False, True
         self.field.focus()
 
-    def judged(self, verdict: Verdict) -> Content:
-        return _verdict_text(verdict, self.field.value)
+    def judged(self) -> Content:
+        verdict = self._study.verdict
+        return _verdict_text(verdict, self._study.typed) if verdict else Content()
 
     @on(Input.Changed)
     def _preview_reading(self) -> None:
@@ -65,7 +65,13 @@ def _verdict_text(verdict: Verdict, typed: str) -> Content:
         ),
         Content.styled(printable(verdict.explanation), f"$text-{colour}"),
     ]
-    if any(kind != "same" for kind, _ in verdict.diff):
+    if _is_worth_showing(verdict.diff):
         pieces = ((printable(text), _DIFF_STYLES[kind]) for kind, text in verdict.diff)
         lines.append(Content.assemble(*pieces))
     return Content("\n").join(lines)
+
+
+def _is_worth_showing(diff: Diff) -> bool:
+    """Between texts that have little in common, a diff is only the two run together."""
+    shared = sum(len(text) for kind, text in diff if kind == "same")
+    return 0 < sum(len(text) for kind, text in diff if kind != "same") <= 2 * shared
