@@ -60,6 +60,9 @@ class FlashcardsApp(App[None]):
         self._last_message = ""
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
+        for name in self.available_themes:
+            if "ansi" in name:  # sixteen colours cannot be blended, which hides text on a tint
+                self.unregister_theme(name)
         # Assigning a theme styles the whole screen a second time, so the usual one is preset.
         self.set_reactive(App.theme, themes.DARK.name)
         self.stylesheet.set_variables(self.get_css_variables())

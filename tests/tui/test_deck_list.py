@@ -84,3 +84,30 @@ async def test_a_card_that_cannot_be_added_says_why_under_the_form_until_it_is_m
         assert "Why?" in screen_text(pilot).split("needs both")[0]
         await pilot.press("tab", "x")
         assert "needs both" not in screen_text(pilot)
+
+
+async def test_many_decks_under_one_folder_are_not_all_folded_away(notes):
+    for number in range(45):
+        notes.write(f"school/maths/week {number}.md", numbered_cards(1, start=number))
+    async with running(DeckScreen, notes.open()) as pilot:
+        assert "week 3" in screen_text(pilot)
+
+
+async def test_every_theme_on_offer_tells_a_grades_name_from_its_button(decks):
+    async with running(DeckScreen, decks) as pilot:
+        await pilot.press("enter", "space")
+        for theme in pilot.app.available_themes:
+            pilot.app.theme = theme
+            await pilot.settle()
+            lines = screen_text(pilot).split("\n")
+            y = next(number for number, line in enumerate(lines) if "Again" in line)
+            style = pilot.app.screen.get_style_at(lines[y].index("Again"), y)
+            assert style.color.get_truecolor() != style.bgcolor.get_truecolor(), theme
+
+
+async def test_a_deck_with_nothing_due_points_to_cramming(notes):
+    notes.write("a.md", numbered_cards(1))
+    notes.grade_all()
+    async with running(DeckScreen, notes.open()) as pilot:
+        await pilot.press("enter")
+        assert "cram: r on the deck list" in screen_text(pilot)

@@ -194,3 +194,16 @@ async def test_a_narrow_window_keeps_all_four_grades_and_the_mark(notes, width):
         names, intervals = screen_text(pilot).split("\n")[12:14]
         assert [each for each in names if each.isdigit()] == list("1234")
         assert "›1d‹" in intervals
+
+
+async def test_the_images_extra_draws_a_picture_and_passes_over_a_broken_one(notes, monkeypatch):
+    pytest.importorskip("textual_image")
+    pillow = pytest.importorskip("PIL.Image")
+    monkeypatch.setattr("flashcards.tui.screens.study.can_show_images", lambda: True)
+    pillow.new("RGB", (20, 10), "red").save(notes.folder / "red.png")
+    notes.write("broken.png", "not a picture")
+    async with studying(notes, "Hue? ![](red.png) || Red\n\nAnd? ![](broken.png) || No\n") as pilot:
+        assert len(pilot.app.screen.query(".picture")) == 1
+        await pilot.press("space", "3")
+        assert not pilot.app.screen.query(".picture")
+        assert "[image: broken.png]" in screen_text(pilot)

@@ -32,8 +32,8 @@ _ACTUAL_IN_ROWS = (
 class Cell(Horizontal):
     def __init__(self, name: str, count: int) -> None:
         super().__init__(id=name)
-        self._name_shown = name.upper()
-        self.label = Label(f" {self._name_shown} ")
+        self._caption = name.upper()
+        self.label = Label(f" {self._caption} ")
         self.field = Field(str(count))
 
     def compose(self) -> ComposeResult:
@@ -45,7 +45,7 @@ class Cell(Horizontal):
 
     def flag(self, *, faulty: bool) -> None:
         self.set_class(faulty, "-faulty")
-        self.label.update(f"{'✗' if faulty else ' '}{self._name_shown} ", layout=False)
+        self.label.update(f"{'✗' if faulty else ' '}{self._caption} ", layout=False)
 
 
 class MatrixGrid(Vertical):

@@ -71,10 +71,12 @@ class DeckTree(RowList):
             self.post_message(self.Chosen())
 
     def _fold_to_fit(self, decks: list[Deck]) -> None:
-        """Open as many levels as make a list that can be taken in."""
+        """Open as many levels as make a list that can be taken in, and that offers a choice."""
         depths = sorted(deck.name.count("/") for deck in decks)
         if len(depths) > _MOST_SHOWN_AT_FIRST:
-            deepest_shown = depths[_MOST_SHOWN_AT_FIRST] - 1
+            nested = depths[1:]  # without "All decks"
+            first_fork = next((depth for depth in nested if nested.count(depth) > 1), 0)
+            deepest_shown = max(depths[_MOST_SHOWN_AT_FIRST] - 1, first_fork)
             self._folded = {name for name in self._parents if name.count("/") >= deepest_shown}
 
     def _lay_out(self, current: str) -> None:

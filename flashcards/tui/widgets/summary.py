@@ -45,4 +45,6 @@ def closing_summary(study: Study) -> Content:
     if study.held_back:
         more = f"The daily limit holds back {study.held_back:,} more. Press + for ten of them."
         lines.append(Content.styled(more, MUTED))
+    elif not (done.cards or waiting or study.cram):
+        lines.append(Content.styled("To practise anyway, cram: r on the deck list.", MUTED))
     return Content("\n").join(lines)
