@@ -28,6 +28,7 @@ async def draw(name, screen, collection, size, keys=()):
         for key in keys:
             await pilot.press(key)
         await pilot.pause(0.5)
+        await pilot.settle()
         picture = pilot.app.export_screenshot(title="flashcards", simplify=True)
     # A picture in the docs should fetch no font from the web.
     picture = re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
