@@ -1,5 +1,8 @@
 """What can go wrong, as values that say where, what, and what to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -7,6 +10,15 @@ Severity = Literal["error", "warning", "note"]
 
 class FlashcardsError(Exception):
     """Work that cannot go on. The message is written for the user and includes the remedy."""
+
+
+@contextmanager
+def explaining_failure(file: Path) -> Iterator[None]:
+    """Turn the system's refusal into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise FlashcardsError(f"{error.filename or file}: {error.strerror}.") from error
 
 
 class Problem(NamedTuple):

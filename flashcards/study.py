@@ -102,7 +102,8 @@ class Study:
         others = islice(collection.formula_cards(card.entry.deck), _MOST_CARDS_CONSULTED)
         self.typed = typed
         self.verdict = _doubt_about(collection, card) or judge_answer(
-            *(_expected_answer(card), typed),
+            _expected_answer(card),
+            typed,
             question=card.question,
             others=((other.question, other.answer) for other in others if other.id != card.id),
             macros=collection.macros,
@@ -115,6 +116,11 @@ class Study:
 
     def reveal(self) -> None:
         self.is_revealed = self.current is not None
+
+    def prepare_to_grade(self) -> None:
+        """Work that can be done while the answer is being read."""
+        if self.current:
+            grading.prepare(self.collection, self.current)
 
     def grade(self, grade: Grade) -> None:
         """If the grade cannot be saved, this raises and the card stays in view."""

@@ -12,7 +12,7 @@ from flashcards.cli.options import (
 )
 from flashcards.cli.output import print_json, print_text, tell
 from flashcards.collection import Selection
-from flashcards.collection.transfer import export_file
+from flashcards.collection.exporting import export_file
 from flashcards.text import counted
 
 

@@ -5,7 +5,7 @@ import click
 from flashcards.cli.options import file_argument, json_option, path_argument
 from flashcards.cli.output import print_json, print_text
 from flashcards.cli.progress_line import showing_progress
-from flashcards.collection.transfer import (
+from flashcards.collection.importing import (
     ImportOptions,
     ImportReport,
     import_file,

@@ -1,13 +1,9 @@
-"""Writing cards: appending one, or handing a note to the user's own editor."""
-
-import os
-import shlex
-import shutil
-from pathlib import Path
+"""Adding a card to a note."""
 
 from flashcards.cards import Card
 from flashcards.collection.core import Collection
 from flashcards.formats.writer import append_card
+from flashcards.places import starter_decks
 from flashcards.problems import FlashcardsError
 from flashcards.storage import queues, search
 from flashcards.storage.durable import append_durably
@@ -16,18 +12,11 @@ from flashcards.text import as_unicode, folded
 
 INBOX = "inbox.md"
 
-_USUAL_ARGUMENTS = ("+{line}", "{file}")  # vi, nano, emacs and most others
-_EDITOR_ARGUMENTS = {
-    **dict.fromkeys(("code", "code-insiders", "codium", "cursor"), ("--goto", "{file}:{line}")),
-    **dict.fromkeys(("subl", "zed", "hx", "helix"), ("{file}:{line}",)),
-    **dict.fromkeys(("notepad", "open", "xdg-open"), ("{file}",)),
-    **dict.fromkeys(("kate", "mate", "idea", "pycharm"), ("--line", "{line}", "{file}")),
-    "notepad++": ("-n{line}", "{file}"),
-}
 
-
-def default_file(collection: Collection) -> str:
-    """Where a new card goes, relative to the opened folder."""
+def default_file(collection: Collection, in_view: str = "") -> str:
+    """Where a new card goes, relative to the opened folder. The starter decks are kept apart."""
+    if in_view and not (starter_decks() / in_view).is_file():
+        return in_view
     return collection.location.opened.name if collection.location.is_file else INBOX
 
 
@@ -70,28 +59,3 @@ def add_card(collection: Collection, question: str, answer: str, file: str = "")
     for card in collection.cards_at(rows_in_file()[count_before:]):
         return card
     raise FlashcardsError(f"The card is in {path}, which is not among the files being studied.")
-
-
-def editor_command(file: Path, line: int) -> list[str] | str:
-    """What to run to edit a file at a line: $VISUAL, else $EDITOR, else a plain editor."""
-    is_windows = os.name == "nt"
-    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
-    typed = chosen.strip() or ("notepad" if is_windows else "nano")
-    try:
-        # A bare path may hold spaces. Windows paths keep their backslashes.
-        words = [typed] if shutil.which(typed) else shlex.split(typed, posix=not is_windows)
-    except ValueError:
-        words = [typed]
-    name, *options = (word.strip('"') for word in words)
-    program = shutil.which(name)
-    if not program:
-        trouble = f'The editor "{chosen}" was not found.' if chosen else "No editor is set."
-        raise FlashcardsError(f"{trouble} Set VISUAL or EDITOR to yours, then start again.")
-    if not file.is_file():
-        raise FlashcardsError(f"{file.name} is no longer there.")
-    arguments = _EDITOR_ARGUMENTS.get(Path(program).stem.lower(), _USUAL_ARGUMENTS)
-    command = [program, *options, *(each.format(file=file, line=line) for each in arguments)]
-    if program.lower().endswith((".bat", ".cmd")):
-        # Windows hands these to its shell, which would run the end of an unquoted `Q&A.md`.
-        return " ".join(f'"{word}"' for word in command)
-    return command

@@ -137,6 +137,10 @@ class Collection:
     def cards(self, selection: Selection = ALL, order: Order = Order.FILE) -> Iterator[Card]:
         return self.cards_at(self.rows(selection, order))
 
+    def cards_from_top(self, selection: Selection = ALL) -> list[Card]:
+        """With paths from the top of the collection, where links to media are resolved."""
+        return [card for _, card in load_cards(self.index, self.rows(selection))]
+
     def find_row(self, card_id: str) -> int | None:
         return row_of(self.index, card_id)
 

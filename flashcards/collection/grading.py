@@ -30,6 +30,14 @@ def outcomes(collection: Collection, card: Card, *, cram: bool = False) -> Outco
     return Outcomes(ReviewKind.SCHEDULED, dict(schedules))
 
 
+def prepare(collection: Collection, card: Card) -> None:
+    """Sketch a card and its neighbours ahead of its grade, which then finds them in the cache."""
+    from flashcards.storage.candidates import Candidates
+
+    if row := collection.find_row(card.id):
+        Candidates(collection.index, collection.store.survey).fingerprint(row)
+
+
 def grade_card(
     collection: Collection,
     card_id: str,

@@ -1,5 +1,6 @@
 """Keys that come faster than the screen changes: typed ahead, or held down."""
 
+from asyncio import get_running_loop
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from math import inf
@@ -9,6 +10,7 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.events import Event
 
+_TIME_TO_PAINT_SECONDS = 0.015
 _PAUSE_BEFORE_REPEATS_SECONDS = 0.15, 0.8
 _REPEAT_SECONDS = 0.01, 0.1  # anything quicker is a paste, or a slow link catching up
 _REPEATS_OF_A_HELD_KEY = 2  # a finger can tap twice that quickly, but not three times
@@ -26,11 +28,14 @@ class TypeAhead:
     def __init__(self, app: App[Any], deliver: Callable[[Event], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
         self._waiting: deque[Event] = deque()
+        self._markers_way: Iterator[DOMNode] | None = None  # until the marker sets out
         self.is_busy = False
 
     async def take(self, event: Event) -> None:
         self._waiting.append(event)
-        if not self.is_busy:
+        if self.is_busy:
+            self._send_marker()
+        else:
             await self._deliver_next()
 
     async def _deliver_next(self) -> None:
@@ -38,7 +43,15 @@ class TypeAhead:
         if self.is_busy:
             way_up = (self._app.focused or self._app.screen).ancestors_with_self
             await self._deliver(self._waiting.popleft())
-            self._follow(self._queues(way_up))
+            self._markers_way = self._queues(way_up)
+            # With no key waiting, the marker should not get in the way of the repaint.
+            delay = 0 if self._waiting else _TIME_TO_PAINT_SECONDS
+            get_running_loop().call_later(delay, self._send_marker)
+
+    def _send_marker(self) -> None:
+        way, self._markers_way = self._markers_way, None
+        if way:
+            self._follow(way)
 
     def _queues(self, way_up: list[DOMNode]) -> Iterator[DOMNode]:
         yield from way_up  # behind the key

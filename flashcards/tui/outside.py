@@ -9,7 +9,7 @@ from typing import Any
 import click
 from textual.app import App, SuspendNotSupported
 
-from flashcards.collection.authoring import editor_command
+from flashcards.collection.editor import editor_command
 from flashcards.collection.media import Media
 from flashcards.problems import FlashcardsError
 

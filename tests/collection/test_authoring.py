@@ -1,9 +1,11 @@
+import os
 import shutil
 import sys
 
 import pytest
 
-from flashcards.collection.authoring import add_card, editor_command, same_question
+from flashcards.collection.authoring import add_card, default_file, same_question
+from flashcards.collection.editor import editor_command
 from flashcards.collection.media import media_in
 from flashcards.problems import FlashcardsError
 from tests.support import link
@@ -40,6 +42,18 @@ def test_each_editor_is_told_the_line_in_its_own_way(notes, monkeypatch, editor,
     monkeypatch.setenv("VISUAL", editor)
     monkeypatch.setattr(shutil, "which", lambda name: None if " " in name else name)
     assert editor_command(file, 7)[1:] == [each.replace("FILE", str(file)) for each in arguments]
+
+
+def test_with_no_editor_set_vi_stands_in_for_nano(notes, monkeypatch):
+    monkeypatch.setattr(shutil, "which", {"vi": "vi", "notepad": "notepad"}.get)
+    assert editor_command(notes.write("a.md", ""), 1)[0] == ("notepad" if os.name == "nt" else "vi")
+
+
+@pytest.mark.parametrize(
+    ("in_view", "file"), [("", "inbox.md"), ("mine.md", "mine.md"), ("00-tour.md", "inbox.md")]
+)
+def test_a_new_card_joins_the_note_in_view_unless_that_is_a_starter_deck(notes, in_view, file):
+    assert default_file(notes.open(), in_view) == file
 
 
 def test_a_batch_file_gets_the_name_of_a_note_in_quotes(notes, monkeypatch):

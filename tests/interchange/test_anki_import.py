@@ -7,7 +7,7 @@ import zstandard
 
 from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
-from flashcards.collection.transfer import ImportOptions, import_file
+from flashcards.collection.importing import ImportOptions, import_file
 from flashcards.interchange.anki import archive
 from flashcards.problems import FlashcardsError
 from tests.data import PUBLIC, needs_public_data

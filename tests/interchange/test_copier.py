@@ -4,7 +4,7 @@ import pytest
 
 from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
-from flashcards.collection.transfer import import_file
+from flashcards.collection.importing import import_file
 from flashcards.formats.vault import SETTINGS_FILE
 from flashcards.problems import FlashcardsError
 from tests.interchange.referee import files, sides

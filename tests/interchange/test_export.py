@@ -4,8 +4,9 @@ import pytest
 
 from flashcards.cards import Grade
 from flashcards.collection import Selection
+from flashcards.collection.exporting import export_file
 from flashcards.collection.grading import grade_card
-from flashcards.collection.transfer import export_file, import_file
+from flashcards.collection.importing import import_file
 from flashcards.problems import FlashcardsError
 from tests.interchange.referee import answer, due_date, files, package, sides, take_in
 

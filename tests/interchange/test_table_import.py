@@ -2,7 +2,7 @@ import pytest
 
 from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
-from flashcards.collection.transfer import import_file
+from flashcards.collection.importing import import_file
 from tests.interchange.referee import sides
 
 TABLE = "What is the capital of Norway?,Oslo\nIs 7 prime?,yes\ngato,cat\n"

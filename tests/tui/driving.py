@@ -39,6 +39,7 @@ class PatientPilot(Pilot):
         return (
             app.type_ahead.is_busy
             or app.screen._layout_required
+            or app.screen._callbacks
             or any(node.message_queue_size for node in (app, app.screen, *app.screen.query("*")))
         )
 

@@ -39,7 +39,7 @@ class AddScreen(Page):
         self._news = Content()
 
     def compose(self) -> ComposeResult:
-        self._file.value = self._file.value or default_file(self.collection)
+        self._file.value = default_file(self.collection, self._file.value)
         with Vertical(classes="sheet"):
             yield title_line("Add a card")
             with Vertical(id="form"):

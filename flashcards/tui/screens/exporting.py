@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from flashcards.collection import Collection, Selection
-from flashcards.collection.transfer import export_file
+from flashcards.collection.exporting import export_file
 from flashcards.interchange.exporter import ENDINGS, Exported
 from flashcards.interchange.names import numbered, safe_name
 from flashcards.problems import FlashcardsError

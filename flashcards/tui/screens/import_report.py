@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from flashcards.collection import Collection
-from flashcards.collection.transfer import (
+from flashcards.collection.importing import (
     TABLE_ENDINGS,
     ImportOptions,
     ImportReport,

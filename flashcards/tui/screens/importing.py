@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
-from flashcards.collection.transfer import IMPORTABLE
+from flashcards.collection.importing import IMPORTABLE
 from flashcards.text import one_line
 from flashcards.tui.keys import key
 from flashcards.tui.screens.import_report import ReportScreen

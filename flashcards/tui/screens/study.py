@@ -129,6 +129,7 @@ class StudyScreen(Page):
         self._show()
         self.action_focus_card()
         self._card_view.scroll_to_start()
+        self.call_after_refresh(self.study.prepare_to_grade)
 
     async def on_input_submitted(self, submitted: "Input.Submitted") -> None:
         if self._typed and submitted.input is self._typed.field:

@@ -19,7 +19,10 @@ class HintLine(Widget):
         self._keys: list[Key] = []
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+        # Finding the keys takes as long as drawing a card, so whatever was asked for goes first.
+        self.screen.bindings_updated_signal.subscribe(
+            self, lambda _: self.call_after_refresh(self.refresh)
+        )
 
     def render(self) -> Content:
         shown = [key for key in keys_of(self.screen) if key.binding.show]

@@ -1,4 +1,4 @@
-"""Importing into a collection and exporting from it."""
+"""Importing into a collection."""
 
 import os
 import re
@@ -9,20 +9,17 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from flashcards.cards import Card
-from flashcards.collection.core import ALL, Collection, Selection
+from flashcards.collection.core import Collection
 from flashcards.collection.opening import open_collection
 from flashcards.formats.kinds import DECK_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
 from flashcards.formats.reader import read_deck
-from flashcards.interchange import exporter
 from flashcards.interchange.copier import Origin, notes_delivery
 from flashcards.interchange.delivery import Delivery, Destination
-from flashcards.interchange.exporter import Exported, Exporter
 from flashcards.interchange.importer import package_delivery, table_delivery
 from flashcards.interchange.manifest import read_manifest
 from flashcards.interchange.merge import Outcome
 from flashcards.interchange.tables.options import TableOptions
-from flashcards.problems import FlashcardsError
+from flashcards.problems import FlashcardsError, explaining_failure
 from flashcards.scheduling.day import study_day
 from flashcards.storage.changes import Progress, silently
 from flashcards.storage.location import locate
@@ -91,7 +88,7 @@ def opened_for_import(path: Path | None, progress: Progress = silently) -> Itera
     missing = list(takewhile(lambda each: not os.path.lexists(each), (folder, *folder.parents)))
     try:
         if missing:
-            with _explaining_failure(folder):
+            with explaining_failure(folder):
                 folder.mkdir(parents=True)
         with closing(open_collection(path, progress=progress)) as collection:
             yield collection
@@ -123,7 +120,7 @@ def _import(
     collection: Collection, file: Path, options: ImportOptions, progress: Progress
 ) -> ImportReport:
     to = _destination(collection)
-    with _explaining_failure(file), _delivery(collection, file, to, options, progress) as delivery:
+    with explaining_failure(file), _delivery(collection, file, to, options, progress) as delivery:
         if not delivery.outcomes:
             raise FlashcardsError("\n".join([f"{file.name} holds no cards.", *delivery.losses]))
         if not options.dry_run:
@@ -163,7 +160,7 @@ def _delivery(
     file.stat()
     if file.is_dir() or _is_note(file, options.table):
         with closing(_open_origin(collection, file, progress)) as source:
-            origin = Origin(source.store, _cards_from_top(source, ALL), ReviewLogs(source.index).of)
+            origin = Origin(source.store, source.cards_from_top(), ReviewLogs(source.index).of)
             return nullcontext(notes_delivery(origin, to, progress, restore=restore))
     if ending in _PACKAGE_ENDINGS:
         settings = collection.settings
@@ -198,39 +195,3 @@ def _open_origin(collection: Collection, file: Path, progress: Progress) -> Coll
     source = Collection(location, collection.now, progress)
     source.store.sync()  # and not `refresh`, which may add to the source's journal
     return source
-
-
-def _cards_from_top(collection: Collection, selection: Selection) -> list[Card]:
-    return [card for _, card in load_cards(collection.index, collection.rows(selection))]
-
-
-@contextmanager
-def _explaining_failure(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FlashcardsError(f"{error.filename or file}: {error.strerror}.") from error
-
-
-def export_file(
-    collection: Collection,
-    file: Path,
-    selection: Selection = ALL,
-    *,
-    review_log: bool = False,
-    force: bool = False,
-    progress: Progress = silently,
-) -> Exported:
-    """Write the selected cards, or their review log, in the format that the file's ending names."""
-    endings = (".csv",) if review_log else exporter.ENDINGS
-    if file.suffix.lower() not in endings:
-        raise FlashcardsError(f"the name {file.name} must end in {' or '.join(endings)}.")
-    if os.path.lexists(file) and not force:
-        raise FlashcardsError(f"{file} exists. Choose another name, or replace it with --force.")
-    collection.require_deck(selection.deck)
-    cards = _cards_from_top(collection, selection)
-    if not cards:
-        raise FlashcardsError("there are no such cards to export. `flashcards cards` lists them.")
-    writer = Exporter(cards, ReviewLogs(collection.index).of, collection.location.top, progress)
-    with _explaining_failure(file):
-        return writer.write_review_log(file) if review_log else writer.write(file, collection.now())
