@@ -12,6 +12,8 @@ class Lines(ScrollView, can_focus=True):
 
     def strip_of(self, line: Content, style: Style) -> Strip:
         """One line across the widget, over a style."""
-        pieces = line.render(style, end="", parse_style=self._get_style) if line else ()
-        segments = [Segment(text, each.rich_style) for text, each in pieces]
-        return Strip(segments).adjust_cell_length(self.size.width, style.rich_style)
+        return self.piece_of(line, style).adjust_cell_length(self.size.width, style.rich_style)
+
+    def piece_of(self, text: Content, style: Style) -> Strip:
+        parts = text.render(style, end="", parse_style=self._get_style) if text else ()
+        return Strip([Segment(words, each.rich_style) for words, each in parts])
