@@ -61,7 +61,8 @@ def card_reading(card: Card) -> str:
 
 def without_markup(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        # Normalising is slow, and has nothing to do if a cloze's blank was the only cause.
+        text = unicodedata.normalize("NFKC", text.replace(BLANK, "...")).replace("’", "'")
     return _MARKUP.sub(_without_target, text) if "](" in text or "<" in text else text
 
 

@@ -8,7 +8,7 @@ from enum import Enum
 from flashcards.cards import STARTING_EASE_HUNDREDTHS, deck_and_parents
 from flashcards.storage.index import Index
 from flashcards.storage.schema import IN_FILE, POSITION_BITS
-from flashcards.storage.search import Where
+from flashcards.storage.search import EVERYTHING, Where
 
 _WITH_FILE = f"cards CROSS JOIN files ON files.id = row >> {POSITION_BITS}"
 _FILE_BY_FILE = f"files CROSS JOIN cards ON {IN_FILE}"
@@ -25,8 +25,10 @@ class Order(Enum):
 
 
 def rows(index: Index, where: Where, order: Order = Order.FILE, limit: int = -1) -> list[int]:
+    # Going file by file saves the sorting, but cannot use an index to pass over cards.
+    source = _FILE_BY_FILE if order is Order.FILE and where == EVERYTHING else _WITH_FILE
     return index.column(
-        f"""SELECT row FROM {_WITH_FILE} WHERE {where.sql}
+        f"""SELECT row FROM {source} WHERE {where.sql}
         ORDER BY {order.value} sort_key, row LIMIT ?""",
         *where.parameters,
         limit,

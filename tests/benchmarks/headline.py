@@ -1,6 +1,7 @@
 """The same work for this program, Anki's engine and a bare Textual app."""
 
 import shutil
+import statistics
 import time
 
 from tests.benchmarks.bench import ANKI, OURS, report, start_table
@@ -88,17 +89,13 @@ def _app(bench, folder, shape):
         lambda: bench.launch("Show answer", *OURS, "study", path), bench.bare_launch
     )
     report(f"launch to first card, {shape}", *times, "bare app", "ms")
-    bare_key = bench.bare_key()
-    reveal, grade, memory = bench.study_keys(path)
-    report(f"reveal, {shape}", reveal, bare_key, "bare app", "ms")
-    report(f"grade, {shape}", grade, bare_key, "bare app", "ms")
-    report(
-        f"a letter in search, {shape}",
-        bench.search_key(path, SEARCHED.upper()),
-        bare_key,
-        "bare app",
-        "ms",
-    )
+    rounds = [
+        (bench.bare_key(), *bench.study_keys(path), bench.search_key(path, SEARCHED.upper()))
+        for _ in range(3)
+    ]
+    bare_key, reveal, grade, memory, letter = map(statistics.median, zip(*rounds, strict=True))
+    for title, seconds in (("reveal", reveal), ("grade", grade), ("a letter in search", letter)):
+        report(f"{title}, {shape}", seconds, bare_key, "bare app", "ms")
     shutil.copy(folder / "anki.anki2", folder / "studied.anki2")
     _, anki_memory = bench.run(*ANKI, "study", folder / "studied.anki2")
     report(f"memory while studying, {shape}", memory, anki_memory, "Anki", "MB")

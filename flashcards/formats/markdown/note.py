@@ -7,6 +7,7 @@ from flashcards.formats import spans
 from flashcards.formats.conflicts import merge_conflict
 from flashcards.formats.markdown.front_matter import read_front_matter
 from flashcards.formats.markdown.gatherer import Gatherer
+from flashcards.formats.markdown.labelled import LABELS
 from flashcards.formats.markdown.lines import BLANK, DECK_COMMENT, RULE, Line, split_lines
 from flashcards.formats.markdown.paragraphs import EMBEDDED_DECK_INFO, is_embedded_deck
 from flashcards.formats.markdown.scanner import Scanner
@@ -51,12 +52,11 @@ def _read(path: str, text: str, vault: Vault, *, deck_notes_only: bool) -> Readi
     note = _Note(path, text, vault)
     if note.why_ignored:
         return Reading([], [])
-    reading, card_lines = note.scan(deck_syntax(vault, note.mask))
-    if not (note.is_declared_deck or note.is_mostly(card_lines)):
-        if deck_notes_only:
-            return Reading([], [])
-        reading, _ = note.scan(plain_syntax(vault))
-    return reading
+    if note.is_declared_deck or any(sign in note.mask for sign in ("||", *LABELS)):
+        reading, card_lines = note.scan(deck_syntax(vault, note.mask))
+        if note.is_declared_deck or note.is_mostly(card_lines):
+            return reading
+    return Reading([], []) if deck_notes_only else note.scan(plain_syntax(vault))[0]
 
 
 def _may_hold_cards(text: str, vault: Vault) -> bool:

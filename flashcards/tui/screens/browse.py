@@ -202,6 +202,7 @@ class BrowseScreen(Page):
     @on(Input.Changed)
     def _query_changed(self) -> None:
         typed = self._selection._replace(search=self._field.value)
+        status_before = self._fault, self._news
         self._fault = self._news = ""
         try:
             self.collection.where(typed)
@@ -210,7 +211,8 @@ class BrowseScreen(Page):
         else:
             self._selection = typed
             self._search()
-        self._status.refresh()
+        if (self._fault, self._news) != status_before:
+            self._status.refresh()
 
     @on(Input.Submitted)
     def _go_to_list(self) -> None:
