@@ -104,7 +104,7 @@ def test_options_settle_an_ambiguous_table():
 def test_a_row_that_is_no_card_is_reported_with_its_line():
     parcel = read("front,back,source\ngato,cat,book\nperro,,book\n")
     assert parcel.losses == [
-        "Columns left out: source. To keep one, call it extra in --columns.",
+        "Columns left out: source. To keep one, call it extra with --columns.",
         "pets.csv:3: left out: it has no answer",
     ]
 

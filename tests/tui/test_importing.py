@@ -54,8 +54,49 @@ async def test_the_delimiter_and_the_header_can_be_overruled(app, home):
     (home / "Downloads" / "wide.csv").write_text("front/back\ngato/cat\n")
     async with app as pilot:
         await pilot.press("i", "w", "enter")
-        await wait_for(pilot, "--delimiter")
+        await wait_for(pilot, "the d key")
         await pilot.press("d", "/", "enter")
         await wait_for(pilot, "1 card in")
         await pilot.press("h")
         await wait_for(pilot, "2 cards in")
+
+
+async def test_a_remedy_names_the_apps_keys_and_no_option_of_the_command_line(app):
+    async with app as pilot:
+        await pilot.press("i", "w", "enter")
+        await wait_for(pilot, "not clear which columns")
+        await pilot.press("c")
+        await wait_for(pilot, "What does each column hold?")
+        assert "the c key" in " ".join(screen_text(pilot).split())
+        assert "--" not in screen_text(pilot)
+        await pilot.press(*"q,-,a", "enter")
+        await wait_for(pilot, "→ cat")
+        assert "the h key" in " ".join(screen_text(pilot).split())
+
+
+async def test_letters_that_come_out_wrong_are_mended_by_naming_the_encoding(app, home):
+    (home / "Downloads" / "wide.csv").write_bytes("café,coffee\n".encode("mac-roman"))
+    async with app as pilot:
+        await pilot.press("i", "w", "enter")
+        await wait_for(pilot, "→ coffee")
+        assert "café" not in screen_text(pilot)
+        await pilot.press("e", *"mac-roman", "enter")
+        await wait_for(pilot, "café")
+
+
+async def test_a_deleted_card_can_be_restored_by_importing_again(app, home, notes):
+    (home / "Downloads" / "wide.csv").write_text("gato,cat\nperro,dog\n")
+    async with app as pilot:
+        await pilot.press("i", "w", "enter")
+        await wait_for(pilot, "Ready to import")
+        await pilot.press("enter")
+        await wait_for(pilot, "Imported")
+        deck = notes.folder / "imported" / "wide.yaml"
+        deck.write_text(deck.read_text().rpartition("- ")[0])
+        await pilot.press("enter", "i", "w", "enter")
+        await wait_for(pilot, "left out because you deleted")
+        await pilot.press("r")
+        await wait_for(pilot, "1 new")
+        await pilot.press("enter")
+        await wait_for(pilot, "Imported")
+    assert [card.question for card in notes.cards()] == ["gato", "perro"]

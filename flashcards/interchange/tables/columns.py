@@ -70,8 +70,8 @@ def parse_roles(listing: str) -> list[Role]:
     )
     if not known or Role.QUESTION not in roles:
         raise FlashcardsError(
-            f"--columns {listing} is not understood. Say what each column holds, in order: "
-            "question, answer, extra, deck, tags, id, or - to skip it."
+            "Say what each column holds, in order and with commas between: question (which is "
+            "needed), answer, extra, deck, tags, id, or - to skip it."
         )
     return roles
 

@@ -84,7 +84,7 @@ def find_delimiter(name: str, lines: list[str], start: int) -> str:
     if {best, ","} == {";", ","} and scores[";"] == scores[","] > 0:
         raise FlashcardsError(
             f"{name}:{start + 1}: both commas and semicolons could separate the columns. "
-            "Choose with --delimiter comma or --delimiter semicolon."
+            "Choose comma or semicolon with --delimiter."
         )
     return best if scores[best] else ","
 

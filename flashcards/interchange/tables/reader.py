@@ -27,7 +27,7 @@ _DIRECTED_COLUMNS = {
     "tags column": Role.TAGS,
 }
 _LISTED_ROWS = 10
-_ABOVE_HEADER = "it is above the header. If the table has none, pass --no-header"
+_ABOVE_HEADER = "it is above the header. If the table has none, say so with --no-header"
 
 
 class _Layout(NamedTuple):
@@ -74,7 +74,7 @@ def read_table(name: str, data: bytes, options: TableOptions, media_link: MediaL
         faults[_LISTED_ROWS:] = [f"{counted(len(faults) - _LISTED_ROWS, 'more row')} likewise"]
     read_as = _describe(encoding, delimiter, layout)
     if options.header is None and not (layout.header or directives):
-        read_as += "; pass --header if the first row is one"
+        read_as += "; if the first row is one, say so with --header"
     return Parcel(items, read_as, _unused_columns(layout) + faults)
 
 
@@ -127,8 +127,8 @@ def _layout(
         example = ",".join(["question", "answer", *["-"] * (len(first.cells[:8]) - 2)])
         raise FlashcardsError(
             f"{name}:{first.line}: it is not clear which columns hold the question and the answer "
-            f"({shown}). Name them in order, as in --columns {example} (also: extra, tags, deck), "
-            "and add --header if that row is a header."
+            f"({shown}). Name them in order with --columns, as in {example} (also: extra, tags, "
+            "deck). If that row is a header, say so with --header."
         )
     return _Layout(roles, header, body, [row for row in rows[: at or 0] if len(row.cells) > 1])
 
@@ -190,4 +190,4 @@ def _unused_columns(layout: _Layout) -> list[str]:
     unused = [one_line(name) for name, role in named if role == Role.SKIP and name]
     if not unused:
         return []
-    return [f"Columns left out: {', '.join(unused)}. To keep one, call it extra in --columns."]
+    return [f"Columns left out: {', '.join(unused)}. To keep one, call it extra with --columns."]
