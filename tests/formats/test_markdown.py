@@ -310,3 +310,25 @@ def test_a_card_about_a_tag_does_not_hide_the_cards_below_it():
 
 def test_a_label_that_is_nearly_q_is_pointed_out():
     assert problems(f"{DECK}**Q:** Why?\n**A:** Because.") == [(3, "passed-over")]
+
+
+@pytest.mark.parametrize("opening", [PROSE, DECK + "\n\n\n"])
+@pytest.mark.parametrize(
+    "slip",
+    ["{{c1:b}}", "{{C1::b}}", "{c1::b}", "{{c::b}}", "{{ c1::b}}", "{{c1::a}} and {{c2::b}"],
+)
+def test_a_mistyped_cloze_is_pointed_out(opening, slip):
+    assert (6, "mistyped-cloze") in problems(f"{opening}The slope is {slip}.\n")
+
+
+@pytest.mark.parametrize("line", ["OLS?|| least", "OLS? ||least", "OLS?||least", "A? || b || c"])
+def test_a_question_whose_bars_do_not_count_among_prose_is_pointed_out(line):
+    assert problems(f"{PROSE}{line}\n") == [(6, "mistyped-separator")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Is a||b true?", "`x?||y` and `{{c1:a}}`", "${c1::a}$ {{c}}", "{{c1::a}} or {{date:Y}}"],
+)
+def test_prose_code_and_maths_are_not_taken_for_slips(line):
+    assert problems(f"{PROSE}{line}\n") == []

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from flashcards.cards import Blank, Entry, Schedule
 from flashcards.formats.cloze import Cloze
 from flashcards.formats.markdown.lines import DECK_COMMENT, Line
+from flashcards.formats.markdown.slips import mistyped_cloze
 from flashcards.formats.markdown.tags import TAG, deck_named_by, sort_tags
 from flashcards.formats.reading import MOST_SHARED_TAGS, Reading, empty_side, merged
 from flashcards.formats.spans import CONFLICT, mask
@@ -91,6 +92,8 @@ class Gatherer:
         if len(written) > len(cloze.numbers):
             # The plugin keeps a place for every number, used or not.
             written = tuple(written[n - 1] if n <= len(written) else None for n in cloze.numbers)
+        if "{" in cloze.passage:
+            self.problems += mistyped_cloze(self.path, lines[0].number, cloze.passage)
         self.add(lines, cloze.passage, remark, False, cloze.clozes, written)
 
     def without_deck_tags(self, text: str) -> str:

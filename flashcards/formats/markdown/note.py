@@ -17,7 +17,7 @@ from flashcards.formats.reading import Reading, default_deck
 from flashcards.formats.vault import Vault
 from flashcards.problems import Problem
 
-_SIGNS = ("||", "<!--SR:", "{{c", "Q:", "C:", "#card", "#Card", "ard]]", DECK_COMMENT)
+_SIGNS = ("||", "<!--SR:", "{{c", "1::", "Q:", "C:", "#card", "#Card", "ard]]", DECK_COMMENT)
 _LOGSEQ_OWN = re.compile(r"(?:^|/)logseq/(?:bak/|version-files/|(?!(?:.*/)?(?:pages|journals)/))")
 _CONFLICT = re.compile(f"{spans.CONFLICT}+")
 

@@ -8,6 +8,7 @@ from flashcards.formats.cloze import OPENING, parse_clozes
 from flashcards.formats.markdown.gatherer import Gatherer
 from flashcards.formats.markdown.lines import BLANK, BULLET, Line, opening_text
 from flashcards.formats.markdown.patterns import parse_patterns
+from flashcards.formats.markdown.slips import mistyped_cloze, mistyped_separator
 from flashcards.formats.markdown.syntax import Syntax
 from flashcards.formats.reading import empty_cloze
 from flashcards.problems import Problem
@@ -91,9 +92,13 @@ def _read_clozes(lines: Sequence[Line], syntax: Syntax, gatherer: Gatherer) -> b
 
 def _read_prose(line: Line, syntax: Syntax, gatherer: Gatherer) -> None:
     gatherer.read_prose(line)
-    if not syntax.is_deck:
-        return
     path = gatherer.path
+    if "{" in line.mask:
+        gatherer.problems += mistyped_cloze(path, line.number, line.mask)
+    if not syntax.is_deck:
+        if "||" in line.mask:
+            gatherer.problems += mistyped_separator(path, line)
+        return
     if _is_unclosed_fence(line):
         message = "this code block is never closed, so no card below it is read"
         remedy = "End the block with a line like the one that opens it."

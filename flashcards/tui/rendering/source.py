@@ -21,7 +21,15 @@ FORMULA = re.compile(f"{_FORMULA_START}([0-9]+){_FORMULA_END}")
 _RESERVED = re.compile(f"[{_FORMULA_START}-{GLUE}]")
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
 _COMMENT = re.compile(
-    CODE + r"| (?P<comment>(?:\n[ \t]*+)?<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->)",
+    CODE
+    + r"""
+    | (?P<comment>(?:\n[ \t]*+)?(?:
+        <!--(?:[^<-]|<(?!!--)|-(?!->))*+-->
+        # Obsidian's comment. R's modulo is spelled the same, but has an operand on each side.
+        | (?<!\S)%%(?=\S)(?:[^%\n]|%(?!%))++%%(?!\w)[ ]?
+        | (?<!\S)%%(?:[^%\n]|%(?!%))++%%(?=[ ]*+$)
+        | ^%%(?:[^%]|%(?!%))++%%(?=[ ]*+$)
+    ))""",
     re.VERBOSE | re.MULTILINE,
 )
 
@@ -48,7 +56,7 @@ def harmless(text: str) -> str:
 
 def prepare(markdown: str) -> Source:
     text = harmless(markdown)
-    if "<!--" in text:
+    if "<!--" in text or "%%" in text:
         text = _COMMENT.sub(_without_comment, text)
     text, formulas = _set_maths_aside(text)
     return Source(fenced_by_line(text.strip("\n").rstrip()), formulas)

@@ -53,6 +53,8 @@ def test_text_shows_as_typed(text):
         ("[text](a.md), [[Page|alias]], [[A#B]]", ["text, alias, A › B"]),
         ("H<sub>2</sub>O x<sup>n+q</sup>&nbsp;&lt;<br>b", ["H₂O x^(n+q) <", "b"]),
         ("a\n<!-- hidden\n\nremark -->\nb `<!-- c -->`", ["a", "b <!-- c -->"]),
+        ("a %%ask%% b %% later %%\n%%\nc\n\nd\n%%\ne `%%f%%`", ["a b", "e %%f%%"]),
+        ("5 %% 2 or 7 %% 3\n%%time or %%timeit", ["5 %% 2 or 7 %% 3", "%%time or %%timeit"]),
         ("![](img/a%20b.png) ![[c.jpg|300]]", ["[image: a b.png] [image: c.jpg]"]),
         ("[sound:x.mp3] ![a *cat*](c.png)", ["[sound: x.mp3] [image: a cat]"]),
         (r"a \(short\) note \*", ["a (short) note *"]),
