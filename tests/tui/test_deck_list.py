@@ -111,3 +111,23 @@ async def test_a_deck_with_nothing_due_points_to_cramming(notes):
     async with running(DeckScreen, notes.open()) as pilot:
         await pilot.press("enter")
         assert "cram: r on the deck list" in screen_text(pilot)
+
+
+async def test_the_column_names_stay_over_their_figures_when_a_scroll_bar_appears(notes):
+    notes.write("deck.md", numbered_cards(1))
+    async with running(DeckScreen, notes.open()) as pilot:
+        for number in range(30):
+            notes.write(f"more {number}.md", f"Question {number}? || Yes\n")
+        pilot.app.take_in_changes()
+        await wait_for(pilot, "more 1")
+        await pilot.pause()
+        names, all_decks = screen_text(pilot).split("\n")[2:4]
+        assert names.index("Cards") + len("Cards") == all_decks.index("31") + len("31")
+
+
+async def test_the_exam_of_one_deck_is_not_shown_as_that_of_all_decks(decks):
+    async with running(DeckScreen, decks) as pilot:
+        await pilot.press("down", "x", *"friday", "enter")
+        await wait_for(pilot, "Exam in 4 days")
+        await pilot.press("up", "x")
+        await wait_for(pilot, "Planned already: statistics. Enter with no date clears every plan.")

@@ -61,6 +61,8 @@ class DeckScreen(Page):
 
     def on_mount(self) -> None:
         self.reload()
+        # A scroll bar narrows the rows, and the names must stay over their figures.
+        self.watch(self._tree, "show_vertical_scrollbar", self._redraw_columns, init=False)
         self.set_interval(_DAY_CHECK_SECONDS, self._notice_new_day)
 
     def reload(self) -> None:
@@ -144,6 +146,9 @@ class DeckScreen(Page):
             return
         allow_more_today(self.collection)
         self.reload()
+
+    def _redraw_columns(self) -> None:
+        self._columns.refresh()
 
     def _notice_new_day(self) -> None:
         if self.collection.today != self._day:

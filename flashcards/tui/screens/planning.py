@@ -22,6 +22,9 @@ def ask_for_exam(page: Page, deck: str) -> None:
             return date_in_words(read_date(typed, today), today)
         if not planned:
             raise FlashcardsError("Every card will be fresh on the day, at an even daily pace.")
+        if any(exam.deck != deck or exam.path for exam in planned):
+            subjects = ", ".join(exam.subject for exam in planned)
+            return f"Planned already: {subjects}. Enter with no date clears every plan."
         return f"Now: {date_in_words(planned[0].plan.exam_on, today)}. No date clears the plan."
 
     def accept(typed: str) -> None:
