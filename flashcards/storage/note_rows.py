@@ -1,13 +1,12 @@
 """From a note on the disk to rows for the index. No database is used, so any process can."""
 
 import os
-import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from flashcards.cards import Entry
 from flashcards.formats.kinds import MAX_FILE_BYTES
@@ -19,13 +18,9 @@ from flashcards.storage.rows import entry_columns, schedule_columns, searched_na
 from flashcards.storage.schema import first_row
 from flashcards.storage.survey import unreadable
 
-if TYPE_CHECKING:
-    from multiprocessing.pool import Pool
-
 # Below this, starting other processes costs more than it saves.
 _WORTH_SHARING_BYTES = 2_000_000
 _MOST_PROCESSES = 4
-_SHARES_PER_PROCESS = 32
 
 
 class Note(NamedTuple):
@@ -51,25 +46,13 @@ def reading(notes: Sequence[Note]) -> Iterator[Iterator[Contents]]:
     """Each note's contents, in order. A large load is shared among the processors at once."""
     processes = min(_MOST_PROCESSES, os.cpu_count() or 1, len(notes))
     # A process with other threads, as the app is, cannot safely be forked.
-    pool = (
-        _pool(processes)
-        if processes > 1 and threading.active_count() == 1 and _is_large(notes)
-        else None
-    )
-    if pool is None:
+    if processes > 1 and threading.active_count() == 1 and _is_large(notes):
+        from flashcards.storage.workers import shared_map
+
+        with shared_map(read_note, notes, processes) as contents:
+            yield contents
+    else:
         yield map(read_note, notes)
-        return
-    with pool:
-        yield pool.imap(read_note, notes, max(1, len(notes) // (processes * _SHARES_PER_PROCESS)))
-
-
-def _pool(processes: int) -> "Pool | None":
-    import multiprocessing
-
-    try:
-        return multiprocessing.Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    except (OSError, ImportError):  # some sandboxes have no semaphores
-        return None
 
 
 def _is_large(notes: Sequence[Note]) -> bool:
