@@ -8,7 +8,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage import queues, search
 from flashcards.storage.durable import append_durably
 from flashcards.storage.location import is_skipped, real_path
-from flashcards.text import as_unicode, folded
+from flashcards.text import as_unicode, folded, printable
 
 INBOX = "inbox.md"
 
@@ -34,6 +34,8 @@ def add_card(collection: Collection, question: str, answer: str, file: str = "")
     """Append a card to a file under the opened folder, leaving every byte before it alone."""
     if question + answer != as_unicode(question + answer):
         raise FlashcardsError("this card's text is not valid Unicode. Use a UTF-8 locale.")
+    if "\0" in file or file != as_unicode(file):
+        raise FlashcardsError(f"{printable(file)} cannot be a file's name. Choose another.")
     path = real_path(collection.folder / (file or default_file(collection)))
     if not path.is_relative_to(collection.location.top):
         path = collection.folder / (file or default_file(collection))  # behind a followed link

@@ -26,6 +26,13 @@ def test_a_card_is_not_added_where_it_would_not_be_read(notes, file):
     assert not (notes.folder / file).exists()
 
 
+@pytest.mark.parametrize("file", ["a\0.md", "a\0/b.md", "a\udcff.md"])
+def test_a_name_that_no_file_can_have_is_refused(notes, file):
+    with pytest.raises(FlashcardsError, match="cannot be a file's name"):
+        add_card(notes.open(), "Q?", "A", file)
+    assert list(notes.folder.iterdir()) == []
+
+
 def test_a_question_that_is_already_asked_is_found(notes):
     notes.write("a.md", "What is the mode? || The commonest value\n")
     assert same_question(notes.open(), "what is  the mode?").path == "a.md"
