@@ -19,6 +19,7 @@ from flashcards.formulas.meaning.answers import (
     is_bare_product,
     read_answer,
 )
+from flashcards.formulas.meaning.compounds import judge_compound
 from flashcards.formulas.meaning.display import to_tex
 from flashcards.formulas.meaning.equations import read_card
 from flashcards.formulas.meaning.glossary import NO_GLOSSARY
@@ -53,7 +54,7 @@ def judge_answer(
         return unsure(f"The card's answer is longer than {MOST_ANSWER_CHARACTERS:,} characters.")
     if not typed.strip():
         return unsure("Nothing was typed.")
-    if verdict := judge_number(answer, typed):
+    if verdict := judge_number(answer, typed) or judge_compound(answer, typed):
         return verdict
     if is_bare_product(answer, typed):
         answer = f"${answer}$"

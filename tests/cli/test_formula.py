@@ -49,6 +49,8 @@ def test_show_refuses_an_endless_macro():
         ("3/4", "75%", "right"),
         ("New York", "new  york", "right"),
         ("cat", "act", "unsure"),
+        ("H2O", "OH2", "unsure"),
+        ("v3.10", "v3.1", "unsure"),
         ("William Shakespeare", "Christopher Marlowe", "wrong"),
         ("x^2", "9^9^9", "unsure"),
     ],

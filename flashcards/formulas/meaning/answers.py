@@ -57,8 +57,8 @@ def as_answer(text: str) -> str:
 
 
 def _is_wording(text: str) -> bool:
-    """Whether it is words or an amount."""
-    if re.fullmatch(r"[A-Za-z]+|[^\W\d_]{4,}|[-+\d.,%/ e]+(?:°\w?)?", text):
+    """Whether it is words, an amount or a version."""
+    if re.fullmatch(r"[A-Za-z]+|[^\W\d_]{4,}|[-+\d.,%/ e]+(?:°\w?)?|v\d+\.[\d.]+", text):
         return True
     runs = re.findall(r"[^\W\d_]+", text)
     has_word = any(is_word(run) and run not in (*FUNCTIONS, *LETTER_NAMED) for run in runs)
@@ -68,7 +68,7 @@ def _is_wording(text: str) -> bool:
 def is_bare_product(answer: str, typed: str) -> bool:
     """`mgh` and `cat` look alike. What is typed for them shows which is the formula."""
     is_run = answer.isalpha() and not is_word(answer)
-    return is_run and bool(re.search(r"[*×·/^=\\]|\w\+\w|^\w(?: \w)+$", typed.strip()))
+    return is_run and bool(re.search(r"[*×·/^=\\]|\w\+\w", typed))
 
 
 def read_answer(answer: str, macros: Macros, question: str = "") -> Answer:
