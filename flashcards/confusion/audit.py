@@ -6,11 +6,12 @@ from flashcards.problems import Problem
 
 # Lower case, with F as T and N as P, so that one scan of the bytes finds all four cells.
 _FOLDED = bytes(range(256)).lower().replace(b"f", b"t").replace(b"n", b"p")
-# Each starts with a literal, which makes six scans many times faster than one with alternatives.
+# Each starts with a literal, which makes these scans many times faster than one with alternatives.
 _SIGNS = (
     re.compile(rb"tp(?<![a-z]tp)[rs]?(?![a-z])"),  # TP, fn, FPR
     re.compile(rb"t_\{?(?:p(?![a-z])|(?:[12]|0\.5)\}?\s*=)"),  # T_p, F_1 =
-    re.compile(rb"t(?:1\b|(?:2|0\.5)(?:.score)? ?=)"),  # F1, F2 =
+    re.compile(rb"t(?:1\b|(?:2|0\.5)(?:.score)? ?=|[-_{\\]{0,3}(?:beta|\xce\xb2))"),  # F1, F2 =, Fβ
+    re.compile(rb"ppv"),  # and NPV
     re.compile(rb"rue[\W_]{0,3}p"),  # true positives, true negatives
     re.compile(rb"recisio"),
     re.compile(rb"sitivity"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, product
 
 from flashcards.confusion.glossary import (
     CELLS,
@@ -12,18 +13,22 @@ from flashcards.confusion.glossary import (
     metrics_named_in,
     values_of,
 )
-from flashcards.confusion.metrics import METRICS, Metric
+from flashcards.confusion.metrics import METRICS, Metric, f_beta
 from flashcards.confusion.passages import Passage, passages
 from flashcards.confusion.written import MatrixFormula, claimed_by, runs_on_matrix
 from flashcards.formulas.macros import NO_MACROS
 from flashcards.formulas.meaning.comparison import subject_and_bodies
 from flashcards.formulas.meaning.display import to_text
-from flashcards.formulas.meaning.equations import read_card
+from flashcards.formulas.meaning.equations import Side, read_card
 from flashcards.formulas.meaning.expressions import (
+    PI,
     Expression,
+    Name,
     applications,
     names_in,
     numbers_in,
+    rewrite,
+    substitute,
     whole,
 )
 from flashcards.formulas.meaning.sampling import Difference, describe
@@ -36,6 +41,8 @@ from flashcards.problems import Problem
 _LONGEST_LEAD_IN = 200
 # The F scores that are checked, each with the weights in its formula.
 _F_SCORES = {"f1": (), "f2": (4, 5), "f0.5": (0.25, 1.25)}
+_F_BETA = re.compile(r"\bF[-_{\\ ]*(?:beta|β)\W?(?:score|measure)?", re.IGNORECASE)
+_F_BETA_FORMULA = "Fβ = (1 + β²) × TP / ((1 + β²) × TP + FP + β² × FN)"
 # All that a question may say besides the metric's name, if it asks for that metric's formula.
 _ASKING = words(
     """what whats is are the a an of for formula equation definition define defined describe give
@@ -62,10 +69,11 @@ def _check(path: str, passage: Passage) -> Iterator[Problem]:
         statements = latex_statements(source, NO_MACROS) if is_latex else plain_statements(source)
         if any(statement.role == "condition" for statement in statements):
             return
-        asked = _asked(passage.lead_in) if len(statements) == 1 else None
+        lead_in = passage.lead_in if len(statements) == 1 else ""
         for statement in statements:
-            for claim, formula in _mistakes(statement, asked, passage.caption)[:1]:
-                yield _problem(path, passage.line + _row_of(statement, source), claim, formula)
+            for message, right in islice(_mistakes(statement, lead_in, passage.caption), 1):
+                line = passage.line + _row_of(statement, source)
+                yield Problem(path, line, "warning", "wrong-formula", message, f"Write {right}")
     except FormulaError:
         return
 
@@ -75,39 +83,75 @@ def _asked(lead_in: str) -> Metric | None:
     if len(lead_in) > _LONGEST_LEAD_IN or len(keys := metrics_named_in(lead_in)) != 1:
         return None
     metric = METRICS[keys[0]]
-    own = re.findall(r"[^\W_]+", " ".join((metric.label, *metric.aliases)).lower())
+    return metric if _only_asks(lead_in, metric.label, *metric.aliases) else None
+
+
+def _only_asks(lead_in: str, *names: str) -> bool:
+    own = re.findall(r"[^\W_]+", " ".join(names).lower())
     said = re.findall(r"[^\W_]+", re.sub(r"#[\w/]+|^\W*\d+[.)]\s", "", lead_in).lower())
-    return metric if set(said) <= _ASKING.union(own) and not re.search(r"/\s*\(", lead_in) else None
+    return set(said) <= _ASKING.union(own) and not re.search(r"/\s*\(", lead_in)
 
 
-def _mistakes(
-    statement: Statement, asked: Metric | None, caption: str
-) -> list[tuple[Metric, MatrixFormula]]:
+def _mistakes(statement: Statement, lead_in: str, caption: str) -> Iterator[tuple[str, str]]:
+    """Each as what is wrong, and the right formula."""
     card = read_card(statement, glossary=matrix_glossary())
     if len(card.readings) > 1:
-        return []
-    labels, bodies = subject_and_bodies(card.readings[0])
+        return
+    labels, sides = subject_and_bodies(card.readings[0])
+    bodies = [side.expression for side in sides if side.expression]
+    if _claims_f_beta(labels, lead_in):
+        yield from _f_beta_mistakes(bodies)
+        return
     claims = [metric for label in labels if (metric := claimed_by(label))]
     claims = [each for each in claims if each.key in (*METRICS, *_F_SCORES)]
     excused = []
-    if asked and not claims and all(len(label.text) == 1 for label in labels):
+    if not claims and all(len(label.text) == 1 for label in labels) and (asked := _asked(lead_in)):
         # The name above may be the caption of the formula before, if this one has its own below.
         claims, excused = [asked], [METRICS[key] for key in metrics_named_in(caption)]
     if any(claim.key not in METRICS for claim in claims):
         excused = [METRICS["f1"]]  # F2 may be the F1 score of a second class
-    formulas = [
-        (claim, MatrixFormula(body.expression, claim))
-        for claim in claims
-        for body in bodies
-        if body.expression and _is_definite(body.expression, claim)
-    ]
-    return [(claim, each) for claim, each in formulas if each.equals not in (claim, *excused)]
+    for claim, body in product(claims, map(_with_prevalence_named, bodies)):
+        formula = MatrixFormula(body, claim)
+        is_checked = _is_definite(body, claim) and _is_general(body, claim)
+        if is_checked and formula.equals not in (claim, *excused):
+            really = f"is {formula.equals.phrase}, not" if formula.equals else "is not"
+            yield (
+                f"{to_text(body)} {really} {claim.phrase}: with {_counter_example(claim, formula)}",
+                f"{claim.label} = {claim.formula.plain()}",
+            )
+
+
+def _claims_f_beta(labels: list[Side], lead_in: str) -> bool:
+    if labels:
+        return any(_F_BETA.fullmatch(label.text) for label in labels)
+    return bool(_F_BETA.search(lead_in)) and _only_asks(_F_BETA.sub(" ", lead_in))
+
+
+def _f_beta_mistakes(bodies: list[Expression]) -> Iterator[tuple[str, str]]:
+    f2 = f_beta("2")
+    for body in bodies:
+        # Some authors write β for what others call β², and their F2 score has β = 4.
+        usual, unsquared = (MatrixFormula(substitute(body, {"β": whole(n)})) for n in (2, 4))
+        is_general = "β" in names_in(body) and numbers_in(body) <= {1, 2} and not _is_smoothed(body)
+        is_checked = is_general and _is_definite(usual.expression, f2)
+        if is_checked and f2 not in (usual.equals, unsquared.equals):
+            example = _counter_example(f2, usual)
+            yield f"{to_text(body)} is not the F-beta score: with β=2, {example}", _F_BETA_FORMULA
+
+
+def _with_prevalence_named(expression: Expression) -> Expression:
+    """Beside sensitivity and specificity alone, p or π is the prevalence."""
+    rates = {METRICS[key].label for key in ("recall", "specificity")}
+    if set(names_in(expression)) - {"p"} != rates:
+        return expression
+    prevalence = Name(METRICS["prevalence"].label)
+    return rewrite(expression, lambda part: prevalence if part in (PI, Name("p")) else part)
 
 
 def _is_definite(expression: Expression, claim: Metric) -> bool:
-    """Whether this is a whole, general formula whose names leave no doubt."""
+    """Whether this is a whole formula whose names leave no doubt."""
     names = set(names_in(expression))
-    if not (runs_on_matrix(expression) and _is_general(expression, claim)):
+    if not runs_on_matrix(expression) or applications(expression, "π", "e"):
         return False
     divides = bool(applications(expression, "/"))
     if letters := {name.upper() for name in names if len(name) == 1}:
@@ -118,14 +162,21 @@ def _is_definite(expression: Expression, claim: Metric) -> bool:
 
 
 def _is_general(expression: Expression, claim: Metric) -> bool:
-    """With no counts filled in, as there are halfway through a worked example."""
-    filled_in = any(
+    """With no counts filled in, as halfway through a worked example, and no rates in percent."""
+    uses_a_hundred = any(
         whole(100) in each.operands[each.operator == "/" :]
-        or (each.operator == "+" and {whole(1), whole(2)} & set(each.operands))
-        for each in applications(expression, "/", "+")
+        for each in applications(expression, "/", "+", "-")
     )
     constants = {0.5, 1, 2, 100, *_F_SCORES.get(claim.key, ())}
-    return numbers_in(expression) <= constants and not filled_in
+    return numbers_in(expression) <= constants and not (uses_a_hundred or _is_smoothed(expression))
+
+
+def _is_smoothed(expression: Expression) -> bool:
+    """Whether 1 or 2 is added to anything but β."""
+    return any(
+        {whole(1), whole(2)} & set(each.operands) and names_in(each) != ("β",)
+        for each in applications(expression, "+")
+    )
 
 
 def _row_of(statement: Statement, source: str) -> int:
@@ -135,7 +186,7 @@ def _row_of(statement: Statement, source: str) -> int:
     return next((number for number, row in enumerate(rows) if subject in row), 0)
 
 
-def _problem(path: str, line: int, metric: Metric, formula: MatrixFormula) -> Problem:
+def _counter_example(metric: Metric, formula: MatrixFormula) -> str:
     matrix = EXAMPLES[0]
     in_cells = expand(formula.expression)
     used = {*names_in(in_cells), *(cell.upper() for cell in metric.cells)}
@@ -143,10 +194,4 @@ def _problem(path: str, line: int, metric: Metric, formula: MatrixFormula) -> Pr
     at, found, expected = describe(
         Difference(point, metric.value(matrix) or 0, formula.value(matrix))
     )
-    really = f"is {formula.equals.phrase}, not" if formula.equals else "is not"
-    message = (
-        f"{to_text(formula.expression)} {really} {metric.phrase}: "
-        f"with {at} it gives {found}, not {expected}"
-    )
-    remedy = f"{metric.label} = {metric.formula.plain()}"
-    return Problem(path, line, "warning", "wrong-formula", message, f"Write {remedy}")
+    return f"{at} it gives {found}, not {expected}"

@@ -18,7 +18,8 @@ _NOT_PROSE = re.compile(
 )
 _MATHS_FENCE = re.compile(r"^```math\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _WORTH_READING = re.compile(
-    r"\b[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|f_?\{?[012]",
+    r"\b[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|[pn]pv"
+    r"|f[-_{\\]*(?:[012]|beta|β)",
     re.IGNORECASE,
 )
 # Anywhere near a formula, these show it to be quoted, on trial or a special case.

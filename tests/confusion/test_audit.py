@@ -32,6 +32,12 @@ def test_a_finding_says_what_was_written_and_what_is_right():
     )
 
 
+def test_a_general_f_score_is_tried_with_one_beta():
+    (problem,) = audit_note("ml.md", "F_beta = (1+beta^2)*P*R/(P+beta^2*R)")
+    assert problem.message.endswith("with β=2, TP=9, FP=10, FN=6 it gives 0.49, not 0.57")
+    assert audit_note("ml.md", problem.remedy.removeprefix("Write ")) == []
+
+
 def test_the_message_outlives_a_move_and_a_change_of_spelling():
     (before,) = audit_note("a.md", "recall = tp/(tp+fp)")
     (after,) = audit_note("b.md", "Title\n\n$\\text{Recall} = \\dfrac{TP}{TP + FP}$")
@@ -57,6 +63,13 @@ def test_the_message_outlives_a_move_and_a_change_of_spelling():
         ("Specificity (true negative rate) = TN / (TN + FN)", 1),
         ("| Precision | Recall |\n|---|---|\n| TP/(TP+FN) | TP/(TP+FN) |", 3),
         ("F2 = 5*P*R/(P+4*R)", 1),
+        (r"$F_\beta = (1+\beta^2)\frac{PR}{P+\beta^2 R}$", 1),
+        ("F-beta = (1+beta)^2*precision*recall/(beta^2*precision+recall)", 1),
+        ("Fβ = (1+β²)TP/((1+β²)TP+β²FP+FN)", 1),
+        (r"What is the F-beta score? || $\frac{(1+\beta^2)PR}{\beta^2(P+R)}$", 1),
+        ("PPV = sens*prev/(sens*prev + (1-spec)*prev)", 1),
+        (r"$PPV = \frac{sens \cdot p}{sens \cdot p + spec \cdot (1-p)}$", 1),
+        (r"$NPV = \frac{spec \cdot \pi}{spec \cdot \pi + (1-sens) \cdot (1-\pi)}$", 1),
         ("Recall (a.k.a. sensitivity) = TP / (TP + FP)", 1),
         ("The formula for recall = TP/(TP+FP)", 1),
         ("Precision -> TP/(TP+FN)", 1),
@@ -113,6 +126,19 @@ def test_yaml_questions_are_paired_with_their_own_answers():
         "TP/(TP+FP)\n\nPrecision\n\nTP/(TP+FN)\n\nRecall",
         "| | Precision | Recall |\n|-|-|-|\n| Healthy | TN/(TN+FN) | TN/(TN+FP) |",
         "F2 = 5PR/(4P+R)",
+        r"$F_\beta = (1+\beta^2)\frac{PR}{\beta^2 P + R}$",
+        r"$F_\beta = \frac{1+\beta^{-2}}{\frac{1}{R}+\frac{1}{\beta^2 P}}$",
+        r"$F_\beta = \frac{(1+\beta)PR}{\beta P + R}$",
+        r"$F_\beta = \frac{(1+\beta^2)TP}{(1+\beta^2)TP+\beta^2 FN+FP+1}$",
+        r"The numerator of F-beta? || $(1+\beta^2)PR/1$",
+        r"With β = 1, $F_\beta = \frac{2PR}{P+R}$",
+        "PPV = sens*prev/(sens*prev + (1-spec)*(1-prev))",
+        "PPV = sensitivity*pi/(sensitivity*pi + (1-specificity)*(1-pi))",
+        "NPV = spec*(1-p)/(spec*(1-p) + (1-sens)*p)",
+        "Accuracy = pi*sensitivity + (1-pi)*specificity",
+        "PPV = sensitivity*prev/(sensitivity*prev + (100-spec)*(100-prev))",
+        "FPR = 100 - specificity",
+        "NPV = R/(1+r) - P",
         "F_2 = 2PR/(P+R), for the second class",
         "The forces balance, so F1 = P + R and F2 = P/2",
         "Recall vs precision? || TP/(TP+FP)",
