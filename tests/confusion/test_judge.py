@@ -90,6 +90,7 @@ def test_every_labelled_pair_gets_its_verdict(file):
         (r"$\mathrm{Ca(OH)_2}$", "(HO)2Ca", "unsure"),
         (r"$\mathrm{Ca(OH)_2}$", "Ca(OH)2", "right"),
         ("$NaCl$", "ClNa", "unsure"),
+        ("NaCl", "sodium chloride", "unsure"),
         ("H₂O", "H2O", "right"),
         ("$P_2V_2$", "V_2*P_2", "right"),
         ("9/11", "11/9", "unsure"),

@@ -12,8 +12,8 @@ _ELEMENTS = words(
     Br Kr Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy
     Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am"""
 )
-_TYPESETTING = re.compile(r"\\(?:mathrm|text|ce)\b|^\\[(\[]|\\[)\]]$|[$_{}\s]")
-_ATOMS = re.compile(r"(?:\(?[A-Z][a-z]?\d*(?:\)\d*)?){2,}")
+_TYPESETTING = re.compile(r"\\(?:mathrm|text|ce)\b|^\\[(\[]|\\[)\]]$|[$_{}]")
+_ATOMS = re.compile(r"(?:\(?[A-Z][a-z]?\d*(?:\)\d*)? ?){2,}")
 
 
 def judge_compound(answer: str, typed: str) -> Verdict | None:
@@ -24,7 +24,7 @@ def judge_compound(answer: str, typed: str) -> Verdict | None:
         and _ELEMENTS.issuperset(re.findall("[A-Z][a-z]?", written))
         and re.search("[a-z2-9]", written)
     )
-    if is_compound and re.fullmatch(r"[A-Za-z\d()]+", given):
+    if is_compound and re.fullmatch(r"[A-Za-z\d() ]+", given):
         return judge_words(written, given)
     return None
 
@@ -32,4 +32,4 @@ def judge_compound(answer: str, typed: str) -> Verdict | None:
 def _as_typed(text: str) -> str:
     """`H2O` for `$H_2O$` and `H₂O`."""
     plain_digits = re.sub("[₀-₉]", lambda found: str(unicodedata.digit(found[0])), text.strip())
-    return _TYPESETTING.sub("", plain_digits)
+    return _TYPESETTING.sub("", plain_digits).strip()
