@@ -41,6 +41,8 @@ def running_exams(collection: Collection, day: date) -> list[Exam]:
     )
     exams, unclaimed = [], EVERYTHING
     for exam_on, deck, path, row in running:
+        if deck and not queues.has_any(collection.index, search.in_deck(deck)):
+            continue  # the index remembers the names of decks that have gone
         covers = search.in_deck(deck) & search.under_path(path)
         exams.append(Exam(Plan(row.starts_on, exam_on), deck, path, covers & unclaimed, row))
         unclaimed &= ~covers

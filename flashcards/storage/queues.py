@@ -39,6 +39,10 @@ def count(index: Index, where: Where) -> int:
     return int(index.value(f"SELECT count(*) FROM cards WHERE {where.sql}", *where.parameters))
 
 
+def has_any(index: Index, where: Where) -> bool:
+    return bool(index.value(f"SELECT 1 FROM cards WHERE {where.sql} LIMIT 1", *where.parameters))
+
+
 def count_by_deck(index: Index, where: Where) -> Counter[str]:
     """A key names a deck, then on further lines any others that its cards also belong to."""
     counts = index.read(

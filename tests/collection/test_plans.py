@@ -134,3 +134,13 @@ def test_a_plan_made_in_a_folder_covers_only_that_folder_from_above(notes, deck)
     law = notes.open("law")
     plans.clear_exams(law, plans.exams_within(law))
     assert [exam.path for exam in plans.exams_within(notes.open())] == ["maths"]
+
+
+def test_a_plan_for_a_deck_that_is_gone_is_left_out(notes):
+    notes.write("other.md", numbered_cards(2))
+    note = notes.write("biology.md", "Cell? || Unit of life\n")
+    collection = notes.open()
+    plans.plan_exam(collection, collection.today + timedelta(5), "biology")
+    note.unlink()
+    collection.refresh()
+    assert plans.running_exams(collection, collection.today) == []
