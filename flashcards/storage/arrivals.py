@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from flashcards.cards import Card
@@ -16,10 +16,13 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage.identity import alias, card_reading
 from flashcards.storage.index import AMONG, listed
 from flashcards.storage.location import Location, home, stand_in_for
-from flashcards.storage.rows import load_cards, row_of
+from flashcards.storage.rows import load_cards
 from flashcards.storage.schema import POSITION_BITS
 from flashcards.storage.store import Store
 from flashcards.storage.survey import journal_stamps
+
+if TYPE_CHECKING:
+    from flashcards.storage.events import Event
 
 _MOST_COPIES = 32  # that are looked at, of cards that differ at most in case or punctuation
 
@@ -136,22 +139,46 @@ def _missing_lines(
     other: Store, history_id: str, store: Store, copies: list[Card]
 ) -> tuple[Card, set[bytes]]:
     """Which of some identical cards a history goes to, and the lines of it that are not here."""
-    from flashcards.storage.stored_events import stored_history
+    from flashcards.storage.stored_events import stored_events
 
-    lines = _lines(other, history_id)
-    old_id = stored_history(other.index, history_id).card
+    lines, past = _lines(other, history_id), stored_events(other.index, history_id)
+    old_id = past[0].card
     new_id = alias(old_id, card_reading(copies[0]))
     old, new = (f'"card":"{name}"'.encode() for name in (old_id, new_id))
     renamed = {line.replace(old, new) for line in lines}
 
-    heir = min(copies, key=lambda card: card.reviews)
+    free = [card for card in copies if not _was_studied_alongside(store, card, past)]
+    heir = min(free or copies, key=lambda card: card.reviews)
     for name in (old_id, new_id, *(card.id for card in copies)):
         here = _lines(store, name)
         for spelling in (lines, renamed):
             if spelling & here:  # it came before, and at most its latest events are missing
                 return next((card for card in copies if card.id == name), heir), spelling - here
-    is_taken = _lines(store, old_id) and row_of(store.index, old_id) != row_of(store.index, heir.id)
+    if not free:
+        return heir, set()
+    is_taken = _lines(store, old_id) and not (heir.id == old_id and _is_its_own(store, heir))
     return heir, renamed if is_taken else lines
+
+
+def _is_its_own(store: Store, card: Card) -> bool:
+    """Whether a card's history is for it as it reads, and not for one that it replaced."""
+    from flashcards.storage.stored_events import stored_history
+
+    fingerprints = stored_history(store.index, card.id).fingerprints
+    return bool(fingerprints) and fingerprints[-1].reading == card_reading(card)
+
+
+def _was_studied_alongside(store: Store, card: Card, past: list["Event"]) -> bool:
+    """Whether a card had a history of its own while that one went on, and so is only a twin."""
+    from flashcards.storage.stored_events import stored_events
+
+    own = stored_events(store.index, card.id) if card.reviews else []
+    return (
+        bool(own)
+        and _is_its_own(store, card)
+        and min(event.at for event in own) <= max(event.at for event in past)
+        and {event.id for event in own}.isdisjoint(event.id for event in past)
+    )
 
 
 def _lines(store: Store, history_id: str) -> set[bytes]:

@@ -8,7 +8,7 @@ from flashcards.storage.changes import Changes, Progress
 from flashcards.storage.history import History, fold, in_order, standing
 from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, Row, listed
-from flashcards.storage.namesakes import copied_from, tell_apart
+from flashcards.storage.namesakes import copied_from, possible_names, tell_apart
 from flashcards.storage.rows import ordinal, schedule_columns
 from flashcards.storage.schema import FOREVER, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
 from flashcards.storage.stored_events import decode_lines, stored_events
@@ -52,8 +52,9 @@ class HistoryLoader:
             self._progress("Reading histories", start, len(names))
             self._fold(names[start : start + _BATCH])
         if self._copied_ids:  # their copies are in the index now, and can take their place
-            select = f"SELECT DISTINCT id FROM namesakes WHERE id {AMONG}"
-            self._fold(self._index.column(select, listed(self._copied_ids)))
+            ids = sorted(self._copied_ids)
+            self._index.write_many("INSERT OR IGNORE INTO copied VALUES (?)", zip(ids))
+            self._fold(ids)
 
     def _fold(self, ids: list[str]) -> None:
         merged, dissolved = self._merge_lines(ids)
@@ -86,6 +87,7 @@ class HistoryLoader:
     def _merge_lines(self, ids: list[str]) -> tuple[list[Row], list[str]]:
         """Each history's name, root and lines, old and new; and the names that are now no one's."""
         stored = self._stored_lines(ids)
+        copied = set(self._index.column(f"SELECT id FROM copied WHERE id {AMONG}", listed(ids)))
         merged: list[Row] = []
         dissolved: list[str] = []
         for name in ids:
@@ -94,7 +96,7 @@ class HistoryLoader:
                 by_root[""] = self._lines.pop(name)
             for root, lines in old.items():
                 by_root[root] = lines + by_root.get(root, [])
-            if len(by_root) == 1:
+            if len(by_root) == 1 and name not in copied:
                 [(root, lines)] = by_root.items()
                 merged.append((name, root, _joined(lines)))
             else:
@@ -104,7 +106,8 @@ class HistoryLoader:
                 )
                 apart = tell_apart(name, by_root, partial(stored_events, self._index))
                 merged += [(each, root, _joined(lines)) for each, (root, lines) in apart.items()]
-                dissolved += tell_apart(name, old).keys() - apart.keys() if old else ()
+                for lines in old.values():
+                    dissolved += possible_names(name, _joined(lines)) - apart.keys()
         return merged, dissolved
 
     def _stored_lines(self, ids: list[str]) -> defaultdict[str, dict[str, list[bytes]]]:
@@ -161,7 +164,9 @@ class HistoryLoader:
         self._changes.keys.update(self._index.column(f"{linked} UNION SELECT id FROM histories"))
         self._changes.keys.update(self._index.column("SELECT key FROM cards WHERE id <> key"))
         self._changes.rows.update(self._index.column("SELECT row FROM noted"))
-        self._index.empty("events", "namesakes", "histories", "offers", "doubts", "activity")
+        self._index.empty(
+            "events", "namesakes", "copied", "histories", "offers", "doubts", "activity"
+        )
         self._fold_collection()
 
 

@@ -10,6 +10,7 @@ from flashcards.storage.history import fold
 from flashcards.storage.identity import mark
 from flashcards.storage.index import AMONG, Index, listed
 from flashcards.storage.likeness import Candidate, Likeness, Verdict
+from flashcards.storage.namesakes import copied_from
 from flashcards.storage.rows import load_cards
 from flashcards.storage.schema import LAST_POSITION
 from flashcards.storage.stored_events import decode_lines
@@ -31,6 +32,7 @@ class Remembered(NamedTuple):
     root: str
     fingerprints: list[Fingerprint]
     strangers: set[str]
+    has_moved_in: bool  # from another collection, to stand beside a namesake
 
     @property
     def latest(self) -> Fingerprint:
@@ -45,7 +47,8 @@ def remembered(index: Index, ids: Sequence[str]) -> list[Remembered]:
         select = f"SELECT * FROM events WHERE history {AMONG} ORDER BY history"
         for name, root, lines in index.read(select, listed(ids)):
             history = fold(decode_lines(lines))
-            yield Remembered(name, root, history.fingerprints, history.strangers)
+            has_moved_in = copied_from(history) is not None
+            yield Remembered(name, root, history.fingerprints, history.strangers, has_moved_in)
 
     return index.attempt(lambda: list(read()))
 
@@ -86,7 +89,7 @@ def match_copies(
         places[row] = _Place(*where, seen_in_file[card.path], row & LAST_POSITION)
         seen_in_file[card.path] += 1
 
-    waiting = sorted(remembered(index, ids), key=lambda history: history.latest.copy)
+    waiting = sorted(remembered(index, ids), key=lambda past: (past.has_moved_in, past.latest.copy))
     matched: dict[str, int] = {}
 
     def share(agreement: Callable[[_Place], Hashable], *, avoiding: set[str]) -> None:
@@ -109,6 +112,13 @@ def match_copies(
         share(lambda place: (*place[:3], place.position), avoiding=set())
     # A copy that is where it always was has not moved there.
     unmoved = {place for history in waiting for place in history.latest.lookalikes}
+    # Marks name no collection, so a history's old home looks like the place of its namesake.
+    unmoved -= {
+        place_mark(key, past.path, past.heading)
+        for history in waiting
+        if history.has_moved_in
+        for past in history.fingerprints
+    }
     for rank, agreement in enumerate(_AGREEMENTS):
         share(agreement, avoiding=set() if rank < _AGREEMENTS_IN_PLACE else unmoved)
     return matched

@@ -32,11 +32,13 @@ class Recorded(NamedTuple):
 
 
 def tell_apart(
-    card_id: str, lines_by_root: Mapping[str, Iterable[bytes]], events_of: EventsOf = lambda _: ()
+    card_id: str, lines_by_root: Mapping[str, Iterable[bytes]], events_of: EventsOf
 ) -> dict[str, Recorded]:
     """The histories recorded under one id, by their names in the index. The oldest keeps the id."""
-    found = _by_origin(lines_by_root)
-    oldest, *others = [own for own in found if not _has_copy(card_id, own, events_of)] or found
+    uncopied = (_without_copy(card_id, own, events_of) for own in _by_origin(lines_by_root))
+    if not (found := sorted(filter(None, uncopied), key=_beginning)):
+        return {}
+    oldest, *others = found
     histories = {card_id: oldest}
     for other in others:
         if _can_find_its_card(other) and _can_find_its_card(oldest):
@@ -49,6 +51,11 @@ def tell_apart(
     }
 
 
+def possible_names(card_id: str, lines: bytes) -> set[str]:
+    """Every name that `tell_apart` could have given to a history among these lines."""
+    return {card_id, *(digest(card_id, event.id) for event in decode_lines(lines))}
+
+
 def copied_from(history: History) -> str | None:
     """The id that a history bore before it took an alias, if it did."""
     if not history.fingerprints or history.card == history.fingerprints[0].key:
@@ -58,8 +65,7 @@ def copied_from(history: History) -> str | None:
     return first_id if is_alias else None
 
 
-def _by_origin(lines_by_root: Mapping[str, Iterable[bytes]]) -> list[list[_Line]]:
-    """The lines of each history, the oldest history first."""
+def _by_origin(lines_by_root: Mapping[str, Iterable[bytes]]) -> Iterable[list[_Line]]:
     # A copied folder repeats lines. They count for the shortest name, the likeliest original.
     shortest_last = sorted(lines_by_root, key=lambda root: (len(root), root), reverse=True)
     roots = {text: root for root in shortest_last for text in lines_by_root[root]}
@@ -68,7 +74,7 @@ def _by_origin(lines_by_root: Mapping[str, Iterable[bytes]]) -> list[list[_Line]
     by_origin = defaultdict(list)
     for line in lines:
         by_origin[origins[line.event.id]].append(line)
-    return sorted(by_origin.values(), key=_beginning)
+    return by_origin.values()
 
 
 def _origins(lines: Mapping[str, _Line]) -> dict[str, str]:
@@ -97,14 +103,12 @@ def _can_find_its_card(lines: list[_Line]) -> bool:
     return any(isinstance(line.event, events.Reads) for line in lines)
 
 
-def _has_copy(card_id: str, lines: list[_Line], events_of: EventsOf) -> bool:
-    """Whether all of a history is also recorded under an alias."""
-    ids = {line.event.id for line in lines}
+def _without_copy(card_id: str, lines: list[_Line], events_of: EventsOf) -> list[_Line]:
+    """Less the lines that are also recorded under an alias, unless that history went on here."""
     readings = {
         line.event.fingerprint.reading for line in lines if isinstance(line.event, events.Reads)
     }
     copies = (list(events_of(alias(card_id, reading))) for reading in readings)
-    return any(
-        ids <= {event.id for event in copy} and copied_from(fold(copy)) == card_id
-        for copy in copies
-    )
+    copied = {event.id for copy in copies if copied_from(fold(copy)) == card_id for event in copy}
+    rest = [line for line in lines if line.event.id not in copied]
+    return lines if any(line.event.after in copied for line in rest) else rest

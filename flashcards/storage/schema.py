@@ -49,8 +49,10 @@ CREATE TABLE journals (
 );
 CREATE TABLE bad_lines (path TEXT, line INTEGER);
 CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, lines BLOB);
--- The lines, folder by folder, of each id that the journals of several folders use.
+-- The lines, folder by folder, of each id that the journals of several folders use,
+-- or that a history bore before it was copied under an alias.
 CREATE TABLE namesakes (id TEXT, root TEXT, lines BLOB, PRIMARY KEY (id, root));
+CREATE TABLE copied (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE histories (
     id TEXT PRIMARY KEY, key TEXT, question_hash INTEGER, answer_hash INTEGER, path_hash INTEGER,
     position INTEGER, has_copies INTEGER, former_keys TEXT,

@@ -113,3 +113,76 @@ def test_a_history_copied_in_beside_its_namesake_counts_once_from_above(notes):
     assert notes.reviews(ONE) == [1, 2]
     assert run_json("stats", notes.folder)["reviews"] == 3
     assert reviews_every_way(notes) == [1, 2]
+
+
+@pytest.mark.parametrize("text", [f"Capital {n}? || City {n}\n" for n in range(6)])
+def test_a_twin_in_a_file_of_the_old_name_keeps_its_own_history(notes, text):
+    notes.write(f"{ONE}/a.md", text)
+    moving = notes.write(f"{TWO}/a.md", text)
+    for folder in (ONE, TWO, TWO):
+        notes.grade_all(name=folder)
+    moving.rename(notes.folder / ONE / "z.md")
+    assert notes.reviews(ONE) == [1, 2]
+    assert reviews_every_way(notes) == [1, 2]
+
+
+@pytest.fixture
+def returned(notes, file):
+    """A note that went to where its card's id is taken, was studied there, and came back."""
+    away = (notes.folder / TWO / file).rename(notes.folder / ONE / f"moved-{file}")
+    notes.grade_all(name=ONE)
+    return away.rename(notes.folder / TWO / file)
+
+
+def test_a_card_that_moves_away_and_back_counts_each_review_once(notes, returned):
+    assert notes.reviews(TWO) == [3]
+    assert reviews_every_way(notes) == [2, 3]
+    notes.grade_all(name=TWO)
+    assert reviews_every_way(notes) == [2, 4]
+    notes.grade_all()
+    assert reviews_every_way(notes) == [3, 5]
+    assert run_json("stats", notes.folder / TWO)["reviews"] == 5
+    assert run_json("stats", notes.folder)["reviews"] == 8
+
+
+def test_a_new_card_under_the_id_that_a_returned_card_gave_up_starts_afresh(notes, returned):
+    notes.cards(TWO)
+    returned.rename(returned.with_stem("z"))
+    notes.grade_all(name=TWO)
+    returned.write_text(MEAN.replace("Sum", "Total") if returned.suffix == ".yaml" else "A || B\n")
+    notes.grade_all(name=TWO)
+    assert notes.reviews(TWO) == [1, 5]
+    assert reviews_every_way(notes) == [2, 1, 5]
+
+
+def test_an_arrival_does_not_merge_with_the_history_of_a_deleted_namesake(notes):
+    gone = notes.write(f"{ONE}/deck.yaml", MEAN)
+    moving = notes.write(f"{TWO}/deck.yaml", MODE)
+    for folder in (ONE, TWO, TWO):
+        notes.grade_all(name=folder)
+    moving.replace(gone)
+    assert notes.reviews(ONE) == [2]
+    notes.write(f"{ONE}/restored.yaml", MEAN)
+    assert notes.reviews(ONE) == [2, 1]
+
+
+def test_a_studied_twin_does_not_take_the_history_of_a_card_that_went_elsewhere(notes):
+    notes.write(f"{ONE}/a.md", FRANCE)
+    moving = notes.write(f"{TWO}/a.md", FRANCE)
+    for folder in (ONE, TWO, TWO):
+        notes.grade_all(name=folder)
+    notes.write(f"{ONE}/other.md", "Peru? || Lima\n")
+    notes.write("week3/a.md", FRANCE)
+    moving.unlink()
+    assert (notes.reviews("week3"), notes.reviews(ONE)) == ([2], [1, 0])
+
+
+def test_a_card_studied_in_its_new_home_before_its_past_arrives_gets_both(notes):
+    original = notes.write(f"{TWO}/a.md", FRANCE)
+    notes.grade_all(name=TWO)
+    notes.clock.pass_days()
+    notes.write(f"{ONE}/a.md", FRANCE)
+    notes.grade_all(name=ONE)
+    original.unlink()
+    notes.write(f"{ONE}/other.md", "Peru? || Lima\n")
+    assert notes.reviews(ONE) == [2, 0]
