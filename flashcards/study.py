@@ -10,6 +10,7 @@ from flashcards.cards import Card, Grade
 from flashcards.collection import Collection, Order, Selection, grading
 from flashcards.collection.agenda import Agenda, Workload
 from flashcards.collection.core import ALL
+from flashcards.formats.asides import without_asides
 from flashcards.scheduling.scheduler import needs_repeat
 
 if TYPE_CHECKING:
@@ -267,4 +268,5 @@ def _doubt_about(collection: Collection, card: Card) -> "Verdict | None":
 
 
 def _expected_answer(card: Card) -> str:
-    return card.entry.hidden_text(card.sibling) if card.entry.clozes else card.answer
+    entry = card.entry
+    return without_asides(entry.hidden_text(card.sibling) if entry.clozes else card.answer)

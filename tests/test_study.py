@@ -194,3 +194,19 @@ def test_the_card_that_moves_up_to_a_deleted_cards_line_is_not_revealed(notes):
     study.collection.refresh()
     assert not study.reload()
     assert (study.current.question, study.is_revealed) == ("Question 1?", False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "is_right"),
+    [
+        ("1.96 #exam #week/2", "1.96", True),
+        ("Variance %%ask about this%%", "variance", True),
+        ("Variance[^1]", "variance", True),
+        ("With #include", "with", False),
+    ],
+)
+def test_tags_comments_and_footnote_marks_need_not_be_typed(notes, answer, typed, is_right):
+    notes.write("a.md", f"What is it? || {answer}\n")
+    study = Study(notes.open())
+    study.answer(typed)
+    assert (study.verdict.outcome == "right") is is_right

@@ -1,7 +1,7 @@
 """Today's work: due cards, then new ones, within the daily limits and any exam plan."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import chain
@@ -14,7 +14,7 @@ from flashcards.scheduling.limits import Allowance, Limit
 from flashcards.storage import history_queries, queues
 from flashcards.storage.queues import Waiting
 from flashcards.storage.search import EVERYTHING, UNSCHEDULED, Where, among
-from flashcards.text import natural_order
+from flashcards.text import folded_deck, natural_order
 
 
 class Workload(NamedTuple):
@@ -85,12 +85,12 @@ class Agenda:
         planned_due = by_level(self._planned & ~UNSCHEDULED)
         planned_new = by_level(self._planned & UNSCHEDULED)
         decks = []
-        for name in sorted(cards, key=natural_order):
-            due_count = _granted(self._review_allowance, due[name])
-            due_count += planned_due[name].total() + repeats[name].total()
-            new_count = _granted(self._new_allowance, new[name]) + planned_new[name].total()
-            decks.append(Deck(name, cards[name].total(), Workload(due_count, new_count)))
-        return decks
+        for level, name in _spellings(cards[""]).items():
+            due_count = _granted(self._review_allowance, due[level])
+            due_count += planned_due[level].total() + repeats[level].total()
+            new_count = _granted(self._new_allowance, new[level]) + planned_new[level].total()
+            decks.append(Deck(name, cards[level].total(), Workload(due_count, new_count)))
+        return sorted(decks, key=lambda deck: natural_order(deck.name))
 
     def held_back_by_limits(self) -> int:
         """How many more cards there would be today with no daily limit."""
@@ -162,9 +162,22 @@ def _granted(allowance: Allowance, counts: Mapping[str, int]) -> int:
 
 
 def _by_level(counts: Mapping[str, int]) -> Mapping[str, Counter[str]]:
-    """The counts that fall under each deck and each parent of one."""
+    """The counts that fall under each deck and each parent of one, by its folded name."""
     levels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for names, count in counts.items():
-        for level in {"", *chain.from_iterable(map(deck_and_parents, names.split("\n")))}:
-            levels[level][names] = count
+        for level in _levels(names):
+            levels[folded_deck(level)][names] = count
     return levels
+
+
+def _spellings(deck_names: Iterable[str]) -> dict[str, str]:
+    """One name for each folded one. A search takes `Stats` and `stats` for one deck."""
+    spelled: dict[str, str] = {}
+    for level in sorted({level for names in deck_names for level in _levels(names)}):
+        parent, slash, own = level.rpartition("/")
+        spelled.setdefault(folded_deck(level), spelled.get(folded_deck(parent), "") + slash + own)
+    return spelled
+
+
+def _levels(names: str) -> set[str]:
+    return {"", *chain.from_iterable(map(deck_and_parents, names.split("\n")))}

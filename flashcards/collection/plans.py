@@ -31,7 +31,7 @@ class Exam(NamedTuple):
 def running_exams(collection: Collection, day: date) -> list[Exam]:
     """Soonest first. A plan whose deck or folder no longer exists is left out."""
     recorded = history_queries.plans(collection.index)
-    if not any(row.exam_on and row.exam_on >= day for row in recorded):
+    if not any(_is_coming(row, day) for row in recorded):
         return []
     latest = dict(_with_subjects(collection, recorded))
     running = sorted(
@@ -47,6 +47,20 @@ def running_exams(collection: Collection, day: date) -> list[Exam]:
         exams.append(Exam(Plan(row.starts_on, exam_on), deck, path, covers & unclaimed, row))
         unclaimed &= ~covers
     return exams
+
+
+def dates_without_a_deck(collection: Collection) -> list[date]:
+    """Coming exams whose deck was renamed or removed, and that have not been planned again."""
+    today = collection.today
+    coming = [row for row in history_queries.plans(collection.index) if _is_coming(row, today)]
+    if not coming:
+        return []
+    found = {
+        row.exam_on
+        for (deck, _), row in _with_subjects(collection, coming)
+        if queues.has_any(collection.index, search.in_deck(deck))
+    }
+    return sorted({row.exam_on for row in coming if row.exam_on and row.exam_on not in found})
 
 
 def share(collection: Collection, exam: Exam, day: date) -> list[int]:
@@ -98,6 +112,10 @@ def exams_within(collection: Collection, deck: str = "") -> list[Exam]:
 
 def clear_exams(collection: Collection, exams: Iterable[Exam]) -> None:
     _record(collection, [exam.recorded._replace(exam_on=None) for exam in exams])
+
+
+def _is_coming(plan: PlanRow, day: date) -> bool:
+    return plan.exam_on is not None and plan.exam_on >= day
 
 
 def _record(collection: Collection, plans: list[PlanRow]) -> None:

@@ -37,6 +37,9 @@ _MOST_CARDS_SCANNED = 2_000
 _MOST_CARDS_COMPARED = 20
 _LONGEST_QUOTED_QUESTION = 60
 _COPIED = "It is written as on the card."
+# As a version 3.10 is not 3.1, and as a date 9/11 may be 11/9.
+_ASKS_FOR_NO_QUANTITY = re.compile(r"\b(?:version|release|date|time signature)\b", re.IGNORECASE)
+_DATE_OR_VERSION = re.compile(r"\d+[./]\d+")
 
 
 def judge_answer(
@@ -54,7 +57,7 @@ def judge_answer(
         return unsure(f"The card's answer is longer than {MOST_ANSWER_CHARACTERS:,} characters.")
     if not typed.strip():
         return unsure("Nothing was typed.")
-    if verdict := judge_number(answer, typed) or judge_compound(answer, typed):
+    if verdict := _judge_figures(answer, typed, question) or judge_compound(answer, typed):
         return verdict
     if is_bare_product(answer, typed):
         answer = f"${answer}$"
@@ -77,6 +80,13 @@ def judge_answer(
     if verdict.outcome == "wrong" and not verdict.explanation.startswith("That is"):
         return wrong(f"{_other_card(typed, statements, others, macros)}{verdict.explanation}")
     return verdict
+
+
+def _judge_figures(answer: str, typed: str, question: str) -> Verdict | None:
+    if _ASKS_FOR_NO_QUANTITY.search(question) and _DATE_OR_VERSION.fullmatch(answer.strip()):
+        is_copied = typed.strip() == answer.strip()
+        return right(_COPIED) if is_copied else unsure("Is that the same date or version?")
+    return judge_number(answer, typed)
 
 
 def _bare(text: str) -> list[str]:

@@ -122,3 +122,12 @@ def test_switching_scheduler_keeps_the_history_and_moves_no_due_date(notes):
         assert (card.schedule.stability_days is not None) == (scheduler == "fsrs")
         notes.clock.pass_days(card.schedule.interval_days)
     assert notes.reviews() == [3]
+
+
+def test_decks_that_differ_only_in_case_are_listed_as_the_one_that_they_select(notes):
+    notes.write("a.md", "#flashcards/Stats/one\nMean? || m\n")
+    notes.write("b.md", "#flashcards/stats/two\nMode? || o\n")
+    collection = notes.open()
+    listed = {deck.name: deck.cards for deck in Agenda(collection).decks()}
+    assert listed == {"": 2, "Stats": 2, "Stats/one": 1, "Stats/two": 1}
+    assert listed == {name: collection.count(Selection(name)) for name in listed}

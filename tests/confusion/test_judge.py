@@ -83,6 +83,7 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("True", "T", "unsure"),
         ("mgh", "hgm", "unsure"),
         ("mgh", "h*g*m", "right"),
+        ("mgh", "g m h", "right"),
         ("sodium chloride", "NaCl", "unsure"),
         ("DNA", "RNA", "wrong"),
         ("DNA", "A N D", "unsure"),
@@ -93,15 +94,12 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("NaCl", "sodium chloride", "unsure"),
         ("H₂O", "H2O", "right"),
         ("$P_2V_2$", "V_2*P_2", "right"),
-        ("9/11", "11/9", "unsure"),
-        ("9/11", "9/11/2001", "unsure"),
         ("9/11", "9/12", "wrong"),
-        ("3/4", "6/8", "unsure"),
+        ("3/4", "6/8", "right"),
+        ("2/3", "3/2", "wrong"),
         ("$3/4$", "6/8", "right"),
         ("3/4", "75/100", "right"),
-        ("3.10", "3.1", "unsure"),
-        ("3.1", "3.10", "unsure"),
-        ("3.10", "3.10.2", "unsure"),
+        ("2.5", "2.50", "right"),
         ("3.10 kg", "3.1 kg", "right"),
         ("$3.10", "3.1", "right"),
         ("0.50", "0.5", "right"),
@@ -251,3 +249,16 @@ def test_any_input_gets_a_verdict_and_any_preview_is_latex(card, typed, dollars)
         assert judge_answer(answer, typed).explanation
     if tex := preview_tex(typed, RECALL):
         assert parse_latex(tex) is not None
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "typed", "outcome"),
+    [
+        ("Which version added match?", "3.10", "3.1", "unsure"),
+        ("Which version added match?", "3.10", "3.10", "right"),
+        ("Date of the exam?", "9/11", "11/9", "unsure"),
+        ("A waltz's time signature?", "3/4", "6/8", "unsure"),
+    ],
+)
+def test_figures_that_are_no_quantity_are_not_compared_by_value(question, answer, typed, outcome):
+    assert judge_answer(answer, typed, question=question).outcome == outcome

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from flashcards.collection import plans
 from flashcards.tui.screens.decks import DeckScreen
 from tests.support import numbered_cards
 from tests.tui.driving import assert_snapshot, click_on, running, screen_text, wait_for
@@ -131,3 +134,15 @@ async def test_the_exam_of_one_deck_is_not_shown_as_that_of_all_decks(decks):
         await wait_for(pilot, "Exam in 4 days")
         await pilot.press("up", "x")
         await wait_for(pilot, "Planned already: statistics. Enter with no date clears every plan.")
+
+
+async def test_an_exam_whose_deck_was_renamed_is_pointed_out_until_planned_again(notes):
+    note = notes.write("stats.md", numbered_cards(3))
+    collection = notes.open()
+    plans.plan_exam(collection, collection.today + timedelta(4), "stats")
+    note.rename(notes.folder / "statistics.md")
+    async with running(DeckScreen, notes.open()) as pilot:
+        assert "The exam in 4 days has lost its deck" in screen_text(pilot)
+        await pilot.press("down", "x", *"friday", "enter")
+        await wait_for(pilot, "Exam in 4 days  statistics")
+        assert "has lost" not in screen_text(pilot)

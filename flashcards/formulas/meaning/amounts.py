@@ -1,7 +1,6 @@
 """The verdict on an answer that is a number, with or without a unit."""
 
 import re
-from fractions import Fraction
 from typing import NamedTuple
 
 from flashcards.formulas.meaning.verdict import Verdict, right, unsure, wrong
@@ -21,9 +20,6 @@ _LATEX_CONSTANT = re.compile(
     re.VERBOSE,
 )
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_DAY_AND_MONTH = re.compile(r"(\d\d?)/(\d\d?)")
-_VERSION = re.compile(r"[1-9]\d?\.[1-9]\d?")
-_WHOLE_DATE_OR_VERSION = re.compile(r"\d+([./])\d+\1\d+")
 
 
 class _Amount(NamedTuple):
@@ -38,39 +34,15 @@ class _Amount(NamedTuple):
 
 
 def judge_number(answer: str, typed: str) -> Verdict | None:
-    """None unless both are numbers, or may be dates or versions."""
+    """None unless both are numbers."""
     roughly = _ROUGHLY.match(answer.strip())
     card, given = _amount(answer.strip()[roughly.end() if roughly else 0 :]), _amount(typed)
-    if card and (doubt := _if_no_quantity(plain_words(answer).rstrip("."), typed.strip())):
-        return doubt
     if not card or not given:
         return None
     verdict = _compare(card, given)
     if roughly and verdict.outcome == "wrong":
         return unsure("The card's number is a rough one. Is yours near it?")
     return verdict
-
-
-def _if_no_quantity(answer: str, typed: str) -> Verdict | None:
-    """A doubt, where bare figures would get another verdict as dates or versions."""
-    if _WHOLE_DATE_OR_VERSION.fullmatch(typed):
-        return unsure("That looks like a date or a version. Is it the card's?")
-    is_version = _VERSION.fullmatch(answer) and _VERSION.fullmatch(typed)
-    if is_version and answer != typed and float(answer) == float(typed):
-        return unsure("It is the same number, but would be another version.")
-    if (own := _day_and_month(answer)) and (given := _day_and_month(typed)) and own != given:
-        if own == given[::-1]:
-            return unsure("It is another fraction, but may be the same date.")
-        if Fraction(*own) == Fraction(*given):
-            return unsure("It is the same fraction, but would be another date or time signature.")
-    return None
-
-
-def _day_and_month(text: str) -> tuple[int, ...]:
-    """In either order; empty if they cannot be."""
-    found = _DAY_AND_MONTH.fullmatch(text)
-    parts = tuple(map(int, found.groups())) if found else ()
-    return parts if parts and 1 <= min(parts) <= 12 and max(parts) <= 31 else ()
 
 
 def _compare(card: _Amount, given: _Amount) -> Verdict:

@@ -68,7 +68,8 @@ def _is_wording(text: str) -> bool:
 def is_bare_product(answer: str, typed: str) -> bool:
     """`mgh` and `cat` look alike. What is typed for them shows which is the formula."""
     is_run = answer.isalpha() and not is_word(answer)
-    return is_run and bool(re.search(r"[*×·/^=\\]|\w\+\w", typed))
+    is_spaced_out = re.fullmatch(r"\w(?: \w)+", typed.strip()) and not answer.isupper()  # not DNA
+    return is_run and bool(is_spaced_out or re.search(r"[*×·/^=\\]|\w\+\w", typed))
 
 
 def read_answer(answer: str, macros: Macros, question: str = "") -> Answer:

@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from flashcards.cards import FOCUS_END, FOCUS_START
-from flashcards.formulas.spans import CODE, find_maths
+from flashcards.formats.asides import without_comments
+from flashcards.formulas.spans import find_maths
 from flashcards.text import printable
 from flashcards.tui.rendering.focus import (
     FENCE,
@@ -20,18 +21,6 @@ _FORMULA_START, _FORMULA_END, GLUE = "\ufdd2", "\ufdd3", "\ufdd4"
 FORMULA = re.compile(f"{_FORMULA_START}([0-9]+){_FORMULA_END}")
 _RESERVED = re.compile(f"[{_FORMULA_START}-{GLUE}]")
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
-_COMMENT = re.compile(
-    CODE
-    + r"""
-    | (?P<comment>(?:\n[ \t]*+)?(?:
-        <!--(?:[^<-]|<(?!!--)|-(?!->))*+-->
-        # Obsidian's comment. R's modulo is spelled the same, but has an operand on each side.
-        | (?<!\S)%%(?=\S)(?:[^%\n]|%(?!%))++%%(?!\w)[ ]?
-        | (?<!\S)%%(?:[^%\n]|%(?!%))++%%(?=[ ]*+$)
-        | ^%%(?:[^%]|%(?!%))++%%(?=[ ]*+$)
-    ))""",
-    re.VERBOSE | re.MULTILINE,
-)
 
 
 class Formula(NamedTuple):
@@ -55,18 +44,8 @@ def harmless(text: str) -> str:
 
 
 def prepare(markdown: str) -> Source:
-    text = harmless(markdown)
-    if "<!--" in text or "%%" in text:
-        text = _COMMENT.sub(_without_comment, text)
-    text, formulas = _set_maths_aside(text)
+    text, formulas = _set_maths_aside(without_comments(harmless(markdown)))
     return Source(fenced_by_line(text.strip("\n").rstrip()), formulas)
-
-
-def _without_comment(found: re.Match[str]) -> str:
-    if not found["comment"] or FENCE.search(found[0]):
-        return found[0]
-    shares_its_line = found.string[found.end() : found.end() + 1] not in ("", "\n")
-    return "\n" if found[0].startswith("\n") and shares_its_line else ""
 
 
 def _set_maths_aside(text: str) -> tuple[str, list[Formula]]:

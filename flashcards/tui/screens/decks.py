@@ -74,6 +74,10 @@ class DeckScreen(Page):
         if decks:
             self._tree.focus()
         self._exams = [self._countdown(exam) for exam in plans.exams_within(self.collection)]
+        for day in plans.dates_without_a_deck(self.collection):
+            when = distance_in_words(day, self._day)
+            lost = f"The exam {when} has lost its deck. Choose the deck and press x."
+            self._exams.append(Content.styled(lost, "$text-warning"))
         self.show_problem_count(self.flashcards.problem_count)
         self.refresh_bindings()
 
