@@ -107,7 +107,8 @@ def _only_looks_the_same(
         drift = abs(question.new.blank_at - question.old.blank_at)
         return drift > _BLANK_DRIFT_CHARACTERS + 2 * abs(question.new.length - question.old.length)
     # `look at` and `look for` have one wording, so that alone does not excuse a new answer.
-    return question.keeps_wording and not (old.answer == card.answer_hash or _is_near(answer))
+    keeps_answer = old.answer == card.answer_hash or (answer.keeps_symbols and _is_near(answer))
+    return question.keeps_wording and not keeps_answer
 
 
 def _is_long_question(question: Sketch) -> bool:
@@ -152,10 +153,11 @@ def _with_new_question(
         and answer_text.lower().strip("*_.! ") not in _STOCK_ANSWERS
     )
     is_long = is_telling and _is_long_answer(answer)
+    keeps_its_subject = similarity >= (_A_QUARTER if question.keeps_symbols else _HALF)
     # A formula answers many questions, however long it is.
     if is_long and answer.word_count - answer.symbol_count >= _LONG_ANSWER_WORDS:
         is_same = setting.in_same_file or question.is_slip or similarity >= _A_QUARTER
-    elif is_long and similarity >= _A_QUARTER and not _is_swap(question):
+    elif is_long and keeps_its_subject and not _is_swap(question):
         is_same = True
     elif question.is_typo:
         # `Hund` and `Mund` are both `der`.
@@ -203,6 +205,6 @@ def _is_near(side: Change) -> bool:
 
 
 def _is_touched_up(side: Change) -> bool:
-    is_misspelt = side.old.length >= _SHORT_SIDE_CHARACTERS and side.is_typo
+    is_misspelt = side.old.length >= _SHORT_SIDE_CHARACTERS and side.is_typo and not side.reorders
     is_padded = side.keeps_symbols and side.only_adds_or_only_drops
     return is_misspelt or (is_padded and side.similarity >= _THREE_QUARTERS)

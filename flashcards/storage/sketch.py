@@ -142,6 +142,12 @@ class Change(NamedTuple):
         return self.old.wording == self.new.wording and self.old.word_count > 0
 
     @property
+    def reorders(self) -> bool:
+        """The same words in another order, which no letter count can tell from a slip."""
+        old, new = self
+        return old.words == new.words and old.letters == new.letters and not self.keeps_wording
+
+    @property
     def letter_differences(self) -> list[int]:
         return list(map(sub, self.new.letters, self.old.letters))
 

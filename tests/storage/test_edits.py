@@ -135,6 +135,14 @@ STRANGERS = [
     ("Hund || dog", "Mund || mouth"),
     ("Hund || der", "Tisch || der"),
     ("look at || mirar", "look for || buscar"),
+    (
+        "Is $f$ continuous on $[0, 1)$? || It is continuous there",
+        "Is $f$ continuous on $(0, 1)$? || It is not continuous there",
+    ),
+    (
+        "Give the stack code for `1 + (2 * 3)` || push 1, push 2, push 3, times, plus",
+        "Give the stack cade for `(1 + 2) * 3` || push 1, push 2, plus, push 3, times",
+    ),
     ("ser || to be", "estar || to be"),
     ("कम || less", "काम || work"),
     ("Flag 🇫🇷 || France", "Flag 🇩🇪 || Germany"),
