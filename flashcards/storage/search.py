@@ -92,7 +92,7 @@ def matching(query: str, today: date, leech_lapses: int) -> Where:
             term = in_deck(text) if field == "deck" else Where(states[text.lower()])
             of_cards &= ~term if is_excluded else term
         else:
-            term = _tagged(text) if field == "tag" else Where("instr(searched, ?)", (folded(text),))
+            term = _tagged(text) if field == "tag" else _containing(text)
             of_entries &= ~term if is_excluded else term
     if of_entries == EVERYTHING:
         return of_cards
@@ -101,7 +101,7 @@ def matching(query: str, today: date, leech_lapses: int) -> Where:
 
 
 def _terms(query: str) -> list[tuple[bool, str, str]]:
-    if len(query) > MOST_CHARACTERS:
+    if len(query) > MOST_CHARACTERS or len(folded(query)) > MOST_CHARACTERS:
         raise QueryError(f"a search takes at most {MOST_CHARACTERS:,} characters. Shorten it.")
     straight = as_unicode(query).replace("“", '"').replace("”", '"')
     terms = []
@@ -116,6 +116,12 @@ def _terms(query: str) -> list[tuple[bool, str, str]]:
     if len(terms) > MOST_TERMS:
         raise QueryError(f"a search takes at most {MOST_TERMS} terms. Put phrases in quotes.")
     return terms
+
+
+def _containing(text: str) -> Where:
+    """SQLite's GLOB is twice as fast as its `instr`."""
+    literal = re.sub(r"[\[?*]", r"[\g<0>]", folded(text))
+    return Where("searched GLOB ?", (f"*{literal}*",))
 
 
 def _tagged(name: str) -> Where:

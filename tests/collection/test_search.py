@@ -77,3 +77,9 @@ def test_no_query_breaks_the_index(collection, pieces):
     except QueryError:
         count = 0
     assert 0 <= count <= collection.count() == 5
+
+
+@pytest.mark.parametrize("typed", ["a*b", "a?b", "[a]", "[^a]", "a]"])
+def test_a_wildcard_in_a_word_stands_for_itself(notes, typed):
+    notes.write("a.md", f"Is `{typed}` special? || No\n\nIs axb special? || No\n")
+    assert notes.open().count(Selection(search=typed)) == 1
