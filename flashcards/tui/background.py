@@ -1,5 +1,6 @@
 """Reading the collection off the screen's thread, so that no key waits for a query."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
@@ -10,6 +11,8 @@ from flashcards.collection import Collection
 from flashcards.problems import FlashcardsError
 
 _Answer = TypeVar("_Answer")
+# The key that asked is shown first. A thread that starts at once competes with its repaint.
+_TIME_TO_PAINT_SECONDS = 0.008
 
 
 class BackgroundReader(Generic[_Answer]):
@@ -58,6 +61,7 @@ class BackgroundReader(Generic[_Answer]):
                 self._answered(answer)
 
     def _read(self, shared: Collection, read: Callable[[Collection], _Answer]) -> _Answer:
+        time.sleep(_TIME_TO_PAINT_SECONDS)
         self._own = self._own or shared.reopen(self._halt_if_closed)
         return read(self._own)
 
