@@ -1,5 +1,6 @@
 """Cards and their schedules, as frozen values."""
 
+from collections.abc import Iterable
 from datetime import date
 from enum import IntEnum, StrEnum
 from typing import Literal, NamedTuple
@@ -154,3 +155,7 @@ def deck_and_parents(deck: str) -> list[str]:
     """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
     levels = deck.split("/")
     return ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
+
+
+def with_parents(decks: Iterable[str]) -> set[str]:
+    return {level for deck in decks for level in deck_and_parents(deck)}

@@ -259,9 +259,12 @@ def _doubt_about(collection: Collection, card: Card) -> "Verdict | None":
     from flashcards.confusion.audit import audit_note
     from flashcards.formulas.meaning.verdict import unsure
 
-    for fault in audit_note("card.md", f"{card.entry.front} || {card.entry.back}"):
-        # Only if the warning stands in the note itself, and has not been dismissed.
-        standing = ((each.problem.path, each.problem.message) for each in findings(collection))
+    faults = audit_note("card.md", f"{card.entry.front} || {card.entry.back}")
+    if not faults:
+        return None
+    # Only if the warning stands in the note itself, and has not been dismissed.
+    standing = {(each.problem.path, each.problem.message) for each in findings(collection)}
+    for fault in faults:
         if (card.path, fault.message) in standing:
             return unsure(f"The card itself looks wrong. {fault.message}.\n{fault.remedy}")
     return None

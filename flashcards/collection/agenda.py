@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from flashcards.cards import deck_and_parents
+from flashcards.cards import with_parents
 from flashcards.collection import plans
 from flashcards.collection.core import ALL, Collection, Selection
 from flashcards.scheduling.limits import Allowance, Limit
@@ -180,4 +180,4 @@ def _spellings(deck_names: Iterable[str]) -> dict[str, str]:
 
 
 def _levels(names: str) -> set[str]:
-    return {"", *chain.from_iterable(map(deck_and_parents, names.split("\n")))}
+    return {"", *with_parents(names.split("\n"))}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from flashcards.cards import deck_and_parents
+from flashcards.cards import with_parents
 from flashcards.collection.core import Collection, Selection
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.exam import Plan, Standing
@@ -150,6 +150,5 @@ def _hash(name: str) -> str:
 
 def _by_hash(names: Iterable[str], root: str = "") -> dict[str, str]:
     """Every level of the names, by the hash that it has when only a root is opened."""
-    levels = {level for name in names for level in deck_and_parents(name)}
-    inside_last = sorted(levels, key=lambda level: (level.startswith(root), level))
+    inside_last = sorted(with_parents(names), key=lambda level: (level.startswith(root), level))
     return {_hash(level.removeprefix(root)): level for level in ("", *inside_last)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from enum import Enum
 
-from flashcards.cards import STARTING_EASE_HUNDREDTHS, deck_and_parents
+from flashcards.cards import STARTING_EASE_HUNDREDTHS, with_parents
 from flashcards.storage.index import Index
 from flashcards.storage.schema import IN_FILE, POSITION_BITS
 from flashcards.storage.search import EVERYTHING, Where
@@ -57,7 +57,7 @@ def count_by_deck(index: Index, where: Where) -> Counter[str]:
 def deck_names(index: Index, where: Where) -> list[str]:
     """The decks of some cards, and the decks above those."""
     decks = {deck for names in count_by_deck(index, where) for deck in names.split("\n")}
-    return sorted({name for deck in decks for name in deck_and_parents(deck)})
+    return sorted(with_parents(decks))
 
 
 def earliest_due(index: Index, where: Where, after: date) -> date | None:
