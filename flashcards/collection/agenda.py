@@ -164,8 +164,12 @@ def _within(allowance: Allowance, waiting: Iterator[tuple[int, DeckNames]]) -> I
 
 
 def _granted(allowance: Allowance, counts: Mapping[DeckNames, int]) -> int:
-    left = allowance.copy()
-    return sum(left.take(names[0], count) for names, count in counts.items())
+    left, granted = allowance.copy(), 0
+    for names, count in counts.items():
+        if left.is_spent:
+            break
+        granted += left.take(names[0], count)
+    return granted
 
 
 def _by_level(counts: Mapping[DeckNames, int]) -> Mapping[str, Counter[DeckNames]]:

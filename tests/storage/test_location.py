@@ -79,6 +79,18 @@ def test_a_link_loop_ends_and_counts_no_card_twice(notes):
     assert notes.reviews() == [0]
 
 
+def test_a_note_is_read_once_however_many_links_lead_to_it(notes, tmp_path):
+    notes.write("en/a.md", FRANCE)
+    Notes(tmp_path / "other").write("peru.md", "Capital of Peru? || Lima\n")
+    outside = Path(os.path.relpath(tmp_path / "other/peru.md", notes.folder / "en"))
+    link(notes.folder / "en/b.md", Path("a.md"))
+    link(notes.folder / "en/c.md", outside)
+    link(notes.folder / "en/d.md", tmp_path / "other/peru.md")
+    for name in "abcd":
+        link(notes.folder / f"{name}.md", Path(f"en/{name}.md"))
+    assert [card.path for card in notes.open().cards()] == ["c.md", "en/a.md"]
+
+
 def test_reading_creates_nothing_and_writes_no_event(notes):
     notes.write("a.md", FRANCE)
     commands = ("cards", "due", "check", "stats")

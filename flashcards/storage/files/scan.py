@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import time
+from functools import cache
 from io import StringIO
 from operator import attrgetter
 from pathlib import Path
@@ -50,6 +51,7 @@ class FolderScan:
         self._top = location.top
         self._now_ns = time.time_ns()
         self._followed = {str(location.top)}
+        self._real_places = cache(_real_places)
 
         pending = self._read_folder("")
         if location.is_shallow:
@@ -127,20 +129,34 @@ class FolderScan:
         """A link is followed only to a place that is not read already, so loops end."""
         if not (link.is_dir() or link.name.lower().endswith(DECK_ENDINGS)):
             return False
-        target = Path(os.path.realpath(link, strict=True))
+        link.stat()  # fails if it leads nowhere, or round in a circle
         name = folder + link.name
-        if link.is_dir() and Path(os.path.realpath(self._top / folder)).is_relative_to(target):
+        places = self._real_places(link.path) if link.is_dir() else self._note_behind(link.path)
+        if link.is_dir() and places[0] in self._real_places(str(self._top / folder)):
             message = "this link leads back to a folder that holds it, so it is not followed"
             self.problems.append(
                 Problem(name, 1, "warning", "link-loop", message, "Remove the link.")
             )
             return False
-        if not self._followed.isdisjoint(map(str, (target, *target.parents))):
+        if not self._followed.isdisjoint(places):
             return False
-        self._followed.add(str(target))
+        self._followed.add(places[0])
         if link.is_dir():
             self.roots.add(f"{name}/")
         return True
+
+    def _note_behind(self, link: str) -> list[str]:
+        """The file that a link really leads to, and then each folder above it.
+
+        A vault may have thousands of links into a few folders, so each folder is resolved once.
+        """
+        folder, name = os.path.split(link)
+        if not os.path.islink(link):  # noqa: PTH114 (Path is too slow for this)
+            folders = self._real_places(folder)
+            return [os.path.join(folders[0], name), *folders]  # noqa: PTH118
+        if os.path.isabs(target := os.readlink(link)):  # noqa: PTH115, PTH117
+            return self._real_places(link)
+        return self._note_behind(os.path.join(folder, target))  # noqa: PTH118
 
     def _add_roots_with_stand_ins(self) -> None:
         stand_in = stand_in_for(self._top)
@@ -151,6 +167,12 @@ class FolderScan:
 
     def _report(self, name: str, error: OSError) -> None:
         self.problems.append(unreadable(as_unicode(name), error))
+
+
+def _real_places(path: str) -> list[str]:
+    """The path with its links followed, and then each folder above it."""
+    real = Path(os.path.realpath(path))
+    return list(map(str, (real, *real.parents)))
 
 
 def read_ordinary_file(path: Path) -> bytes:

@@ -131,28 +131,29 @@ class Waiting:
         self._index = index
         self._today, day = today, today.toordinal()
         # After a flight west, what was studied this morning bears tomorrow's date.
-        graded_today = f"graded_on > 0 AND graded_on BETWEEN {day} AND {day + 1}"
+        graded_today = f"graded_on >= {day} AND graded_on <= {day + 1} AND graded_on > 0"
         available = f"held_until <= {day}"
         is_due = f"due BETWEEN 1 AND {day}"
         # A grade from a clock that was ahead must not hide its card. Asking always would be slow.
         if has_any(index, ahead := graded_ahead_of(today)):
             is_due = f"({is_due} OR {ahead.sql})"
         # Left to choose, SQLite may look through every new card for the siblings of each.
-        first_sibling = f"""SELECT row FROM cards AS sibling INDEXED BY cards_by_siblings
+        sibling = f"""SELECT row FROM cards AS sibling INDEXED BY cards_by_siblings
             WHERE siblings = cards.siblings AND siblings > 0 AND {available}"""
-        first_due = f"{first_sibling} AND {is_due} ORDER BY due, row LIMIT 1"
-        first_new = f"{first_sibling} AND due = 0 ORDER BY row LIMIT 1"
-        is_chosen = f"""(siblings = 0 OR (
-            siblings NOT IN (SELECT siblings FROM cards WHERE {graded_today})
-            AND row = coalesce(({first_due}), ({first_new}))))"""
+        first_due = f"{sibling} AND {is_due} ORDER BY due, row LIMIT 1"
+        earlier_new = f"{sibling} AND due = 0 AND row < cards.row"
+        # One sibling a day: the one most overdue, or if none is due, the first new one.
+        untouched = f"siblings NOT IN (SELECT siblings FROM cards WHERE {graded_today})"
+        chosen_due = f"{untouched} AND row = ({first_due})"
+        chosen_new = f"NOT EXISTS ({earlier_new}) AND NOT EXISTS ({first_due}) AND {untouched}"
 
         self.graded = Where(graded_today)
         self.introduced = self.graded & Where("introduced_on = graded_on")
         self.reviewed = self.graded & Where("introduced_on <> graded_on")
         self.to_repeat = self.graded & Where(f"needs_repeat AND +due > {day} AND {available}")
         self.overdue = Where(f"{is_due} AND {available}")
-        self.due = self.overdue & Where(is_chosen)
-        self.new = Where(f"due = 0 AND {available} AND {is_chosen}")
+        self.due = self.overdue & Where(f"(siblings = 0 OR {chosen_due})")
+        self.new = Where(f"due = 0 AND {available} AND (siblings = 0 OR {chosen_new})")
 
     def most_at_risk_first(self, where: Where) -> Iterator[tuple[int, DeckNames]]:
         """Rows and decks, from the lowest chance of recall up."""

@@ -64,7 +64,8 @@ def files_under(name: str) -> Where:
 
 def graded_ahead_of(today: date) -> Where:
     """Graded on a day that has not come yet in any time zone, so by a wrong clock."""
-    return Where(f"(graded_on > 0 AND graded_on > {today.toordinal() + 1})")
+    # SQLite seeks by the first bound. The second lets it use the index of graded cards at all.
+    return Where(f"(graded_on > {today.toordinal() + 1} AND graded_on > 0)")
 
 
 def under_path(name: str) -> Where:
