@@ -28,11 +28,12 @@ BOUNDARIES = {
     ),
     "a plain card": (
         "from flashcards.tui.card.layout import lay_out; lay_out('What is recall (TPR)?', 40)",
-        PARSERS,
+        f"{PARSERS} flashcards.markup.spans flashcards.markup.maths",
     ),
     "the study screen": (
         "import flashcards.tui.app, flashcards.tui.study.screen",
-        f"{PARSERS} flashcards.interchange flashcards.tui.calculator flashcards.practice.judge",
+        f"{PARSERS} ssl flashcards.interchange flashcards.practice flashcards.storage.index.query "
+        "flashcards.tui.calculator flashcards.tui.jobs",
     ),
     "checking a usual note": (
         "from flashcards.audit import audit_note; audit_note('a.md', 'On/off fitness || true')",

@@ -19,7 +19,6 @@ from flashcards.storage import moved_between_collections
 from flashcards.storage.files.location import SETTINGS_FILE, Location
 from flashcards.storage.files.scan import read_ordinary_file, unreadable
 from flashcards.storage.index import exam_cards, queries, queues, search
-from flashcards.storage.index.query import QueryReader
 from flashcards.storage.index.queues import Order
 from flashcards.storage.index.rows import load_cards, row_of, searched_text
 from flashcards.storage.index.search import Where
@@ -144,13 +143,18 @@ class Collection:
 
     def where(self, selection: Selection = ALL) -> Where:
         """Raises FlashcardsError if the query is malformed."""
+        where = search.under_path(self.scope) & search.in_deck(selection.deck)
+        return where & self._matching(selection.search) if selection.search else where
+
+    def _matching(self, query: str) -> Where:
+        from flashcards.storage.index.query import QueryReader
+
         today = self.today
         due = partial(exam_cards.due_today, self.index, today)
         planned = partial(exam_cards.planned_days, self.index, today)
         leech_lapses = self.settings.leech_lapses
         reader = QueryReader(today, leech_lapses, due, lambda: self._embedded_text, planned)
-        query = reader.matching(selection.search)
-        return search.under_path(self.scope) & search.in_deck(selection.deck) & query
+        return reader.matching(query)
 
     def count(self, selection: Selection = ALL) -> int:
         return queues.count(self.index, self.where(selection))

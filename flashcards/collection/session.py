@@ -10,7 +10,6 @@ from flashcards.cards import Card, Grade
 from flashcards.collection import Collection, Order, Selection, grading
 from flashcards.collection.agenda import Agenda, Workload
 from flashcards.collection.collection import ALL
-from flashcards.markup.plain_text import answer_to_type
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.scheduler import needs_repeat
 from flashcards.storage.index.exam_cards import ExamCards
@@ -325,6 +324,8 @@ def _is_edit_of(before: Card, after: Card) -> bool:
 
 
 def expected_answer(card: Card) -> str:
+    from flashcards.markup.plain_text import answer_to_type
+
     entry = card.shown
     answer = entry.hidden_text(card.sibling) if entry.clozes else card.answer
     return answer_to_type(entry.to_type if entry.to_type and entry.card_count == 1 else answer)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from flashcards.markup.signs import may_have_maths
+
 # No pattern here reads past the next opener of its own kind, which keeps a scan linear.
 _CODE = r"""
       ^[ \t>]*+(?:[-*+][ ])?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)[^\n]*+\n
@@ -32,7 +34,6 @@ _SPAN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _BRACKETS = ("round", "square")
-_OPENER = re.compile(r"\$|\\[(\[]|\\begin|\[latex\]")
 _COMMAND = re.compile(r"\\[a-zA-Z]")
 _TEX_MARK = re.compile(r"\\[a-zA-Z]|\^|_[{\d]|(?<![a-zA-Z])[a-zA-Z]_[a-zA-Z](?![a-zA-Z])")
 _OPERATOR = re.compile(r"[=+<>^_{}!]|\w\(|\d[a-z]\b|^-|[a-z] ?[-*/] ?\w\b")
@@ -61,7 +62,7 @@ def find_maths(text: str) -> Iterator[Maths]:
 
     Money is not maths. Neither are `\(…\)` and `\[…\]` where they only escape brackets.
     """
-    candidates = list(_candidates(text)) if _OPENER.search(text) else []
+    candidates = list(_candidates(text)) if may_have_maths(text) else []
     bracketed = {each.is_maths for each in candidates if each.found.lastgroup in _BRACKETS}
     uses_dollars = any(each.found.lastgroup not in _BRACKETS for each in candidates)
     # An unclear `\(a\)` is read as the rest of the text suggests. Whoever writes maths in dollar

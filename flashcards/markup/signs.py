@@ -11,6 +11,7 @@ EMBED_SIGNS = ("![", "((", "{{embed")
 _TAG_OR_READING = r"<r[tp]>[^<>]*+|</?[a-z][^<>]*+>"
 _EMBED = r"!\[\[(?![^\]|]{1,300}\.(?:png|jpe?g|gif|svg|webp)[\]|])|!\[[^\[\]]*+\]\([^()]{1,300}\.md"
 _LOGSEQ = r"\(\([0-9a-f]{8}-|\{\{(?:cloze|embed) |\w:: |#\+BEGIN_|\)\{:"
+_MATHS_OPENER = re.compile(r"\$|\\[(\[]|\\begin|\[latex\]")
 _ADDRESS = re.compile(r"\]\([^\s()]*\.[a-z]{2}[^\s)]*|://\S+|</[a-z]+>")
 
 
@@ -39,6 +40,10 @@ def may_embed(markdown: str) -> bool:
 
 def may_have_media(markdown: str) -> bool:
     return any(sign in markdown for sign in MEDIA_SIGNS)
+
+
+def may_have_maths(markdown: str) -> bool:
+    return bool(_MATHS_OPENER.search(markdown))
 
 
 def may_have_comment(markdown: str) -> bool:

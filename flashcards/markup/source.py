@@ -1,6 +1,6 @@
 """A card's text made ready for the parser: without comments, and with its maths set aside.
 
-Nothing here loads markdown-it, which is slow to import and of no use to a plain card.
+A plain card loads neither markdown-it nor the patterns of comments and maths: all are slow.
 """
 
 import re
@@ -8,9 +8,8 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from flashcards.markup.focus import FENCE, fence_positions, unfenced
-from flashcards.markup.maths import find_maths
 from flashcards.markup.placeholders import FORMULA_END, FORMULA_START, GLUE
-from flashcards.markup.spans import without_comments
+from flashcards.markup.signs import may_have_comment, may_have_maths
 from flashcards.text import Replacement, replaced
 
 LONGEST_MARKDOWN = 200_000  # a longer card shows as it was typed
@@ -59,7 +58,18 @@ def without_reserved(text: str) -> str:
 
 def prepare(markdown: str) -> Source:
     """Cloze fences keep their order, whether they end up in the text or in a formula."""
-    text = without_comments(without_reserved(markdown)).strip("\n").rstrip()
+    text = without_reserved(markdown)
+    if may_have_comment(text):
+        from flashcards.markup.spans import without_comments
+
+        text = without_comments(text)
+    text = text.strip("\n").rstrip()
+    return _with_maths_aside(text) if may_have_maths(unfenced(text)) else Source(text, [])
+
+
+def _with_maths_aside(text: str) -> Source:
+    from flashcards.markup.maths import find_maths
+
     # Maths is found without the fences, which may lie anywhere in it or across its ends.
     plain, fences = unfenced(text), fence_positions(text)
     set_aside: list[Replacement] = []

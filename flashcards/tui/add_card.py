@@ -22,6 +22,18 @@ from flashcards.tui.styled import title_line
 
 
 class AddScreen(Page):
+    DEFAULT_CSS = """
+    AddScreen {
+        #form {
+            layout: grid; grid-size: 2; grid-columns: 10 1fr; grid-rows: 3 3 1; grid-gutter: 1;
+            height: 10; padding: 1 1 0 1;
+        }
+        #form > Label { color: $text-muted; }
+        #form > Input { padding-left: 1; }
+        #warning { height: auto; min-height: 2; padding: 1 1 0 12; color: $text-warning; }
+        #previews { padding: 0 1 0 12; }
+    }
+    """
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ctrl+s", "save", "add the card", "Append the card to the file."),

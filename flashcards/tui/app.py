@@ -1,23 +1,24 @@
 """The app: a stack of screens over one collection, which it keeps up to date."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual import on
 from textual.actions import SkipAction
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.events import Event, Key, Paste
 from textual.notifications import SeverityLevel
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.theme import Theme
 
 from flashcards.cards import Card
 from flashcards.collection import Collection, Selection
-from flashcards.collection.exams import Exam
 from flashcards.collection.opening import open_collection, stocked_library
 from flashcards.problems import FlashcardsError
 from flashcards.text import printable
@@ -26,12 +27,14 @@ from flashcards.tui.card.images import prepare_for_images
 from flashcards.tui.keys import keys_of
 from flashcards.tui.page import Page
 from flashcards.tui.type_ahead import HeldKey, TypeAhead
-from flashcards.tui.watcher import LET_THE_SCREEN_PAINT_SECONDS, Watcher
 
 if TYPE_CHECKING:
     from flashcards.collection.editing import CardInEditor
+    from flashcards.collection.exams import Exam
+    from flashcards.tui.watcher import Watcher
 
 _ERROR_SECONDS = 8
+_LET_THE_SCREEN_PAINT_SECONDS = 0.05
 _VI_KEYS = {
     "j": "down",
     "k": "up",
@@ -66,6 +69,8 @@ class FlashcardsApp(App[None]):
         Binding("ctrl+z", "suspend_process", show=False),
     ]
 
+    # The app starts in this theme, since assigning one would style the screen a second time.
+    theme: Reactive[str] = Reactive(themes.remembered_theme)
     shows_images = False
 
     def __init__(
@@ -76,21 +81,15 @@ class FlashcardsApp(App[None]):
         self.problem_count = 0
         self._first_screen = first_screen
         self._keeps_watching = watch
-        self._watcher = Watcher(self, collection, self.report, keep_watching=watch)
+        self._watcher: Watcher | None = None
         self.type_ahead = TypeAhead(self, self._deliver)
         self._held_key = HeldKey()
         self._last_message = ""
         self._in_editor: CardInEditor | None = None
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        for name in self.available_themes:
-            if "ansi" in name:  # sixteen colours cannot be blended, which hides text on a tint
-                self.unregister_theme(name)
-        # Assigning a theme styles the whole screen a second time, so the usual one is preset.
-        self.set_reactive(App.theme, themes.DARK.name)
-        self.stylesheet.set_variables(self.get_css_variables())
-        if (theme := themes.remembered_theme()) in self.available_themes:
-            self.theme = theme
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        return themes.THEMES
 
     def get_default_screen(self) -> Screen[Any]:
         return self._first_screen()
@@ -108,7 +107,7 @@ class FlashcardsApp(App[None]):
         if self.collection.was_refreshed:
             self._start_watching()
         else:
-            self.set_timer(LET_THE_SCREEN_PAINT_SECONDS, self._refresh_late)
+            self.set_timer(_LET_THE_SCREEN_PAINT_SECONDS, self._refresh_late)
 
     def _refresh_late(self) -> None:
         """For a large collection, whose first card was shown before the notes were looked at."""
@@ -116,17 +115,35 @@ class FlashcardsApp(App[None]):
         self._start_watching()
 
     def _start_watching(self) -> None:
-        self._watcher.start()
+        self.set_timer(_LET_THE_SCREEN_PAINT_SECONDS, self._watch)
         if folder := self.collection.history_kept_elsewhere:
             self.notify(f"This folder cannot be written, so your history is kept in {folder}")
         self._tell_notices()
+
+    def _watch(self) -> None:
+        from flashcards.tui.watcher import Watcher
+
+        self._stop_watching()  # a key typed ahead may have opened another folder, and asked again
+        self._watcher = Watcher(
+            self,
+            self.collection,
+            changed=self._files_changed,
+            counted=self.count_problems,
+            failed=self.report,
+            keep_watching=self._keeps_watching,
+        )
+
+    def _stop_watching(self) -> None:
+        watcher, self._watcher = self._watcher, None
+        if watcher:
+            watcher.stop()
 
     def _tell_notices(self) -> None:
         for notice in self.collection.take_notices():
             self.notify(notice, severity="warning")
 
     def on_unmount(self) -> None:
-        self._watcher.stop()
+        self._stop_watching()
 
     async def on_event(self, event: Event) -> None:
         if isinstance(event, Key | Paste) and not event.is_forwarded:
@@ -166,12 +183,9 @@ class FlashcardsApp(App[None]):
     def open_folder(self, folder: Path) -> None:
         """Go on in another collection."""
         left, self.collection = self.collection, open_collection(folder, clock=self.collection.now)
-        self._watcher.stop()
+        self._stop_watching()
         left.close()
         self.problem_count, self._in_editor = 0, None
-        self._watcher = Watcher(
-            self, self.collection, self.report, keep_watching=self._keeps_watching
-        )
         self._start_watching()
 
     def open_tour(self) -> None:
@@ -206,7 +220,7 @@ class FlashcardsApp(App[None]):
 
         self._open(StudyScreen(study_weak_spot(self.collection, topic)))
 
-    def open_mock_test(self, selection: Selection, exam: Exam | None = None) -> None:
+    def open_mock_test(self, selection: Selection, exam: "Exam | None" = None) -> None:
         from flashcards.tui.study.mock_test import mock_test_screen
 
         self._open(mock_test_screen(self.collection, selection, exam=exam))
@@ -311,17 +325,12 @@ class FlashcardsApp(App[None]):
             if isinstance(screen, Page):
                 screen.mark_stale()
 
-    @on(Watcher.Changed)
-    def _files_changed(self, message: Watcher.Changed) -> None:
+    def _files_changed(self, notes_too: bool) -> None:
         self._tell_notices()
-        if message.notes_too or self.collection.was_changed_elsewhere():
+        if notes_too or self.collection.was_changed_elsewhere():
             self.take_in_changes()
             for problem in self.collection.settings_problems:
                 self.report(FlashcardsError(problem))
-
-    @on(Watcher.Counted)
-    def _problems_counted(self, message: Watcher.Counted) -> None:
-        self.count_problems(message.problems)
 
     def count_problems(self, count: int) -> None:
         self.problem_count = count
@@ -334,6 +343,7 @@ def run_app(first_screen: Callable[[], Screen[Any]], collection: Collection) -> 
     shows_images = prepare_for_images(collection)
     app = FlashcardsApp(first_screen, collection)
     app.shows_images = shows_images
+    gc.freeze()  # what is loaded stays, so no collection need stop a key to look through it
     app.run()
     app.collection.close()  # which may be another by now
     if app.return_code:

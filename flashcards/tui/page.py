@@ -1,16 +1,18 @@
 """What every full screen shares: going back, help, and staying up to date."""
 
 from pathlib import Path
-from typing import ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, ClassVar, Protocol, cast
 
 from textual.binding import BindingType
 from textual.screen import Screen
 
 from flashcards.cards import Card
 from flashcards.collection import Collection, Selection
-from flashcards.collection.exams import Exam
 from flashcards.problems import FlashcardsError
 from flashcards.tui.keys import all_bindings_of, key
+
+if TYPE_CHECKING:
+    from flashcards.collection.exams import Exam
 
 
 class Host(Protocol):
@@ -29,7 +31,7 @@ class Host(Protocol):
     def open_tour(self) -> None: ...
     def open_study(self, selection: Selection, *, cram: bool = False) -> None: ...
     def open_weak_spot(self, topic: Selection) -> None: ...
-    def open_mock_test(self, selection: Selection, exam: Exam | None = None) -> None: ...
+    def open_mock_test(self, selection: Selection, exam: "Exam | None" = None) -> None: ...
     def open_browser(self, selection: Selection) -> None: ...
     def open_adding(self, file: str = "") -> None: ...
     def open_history(self, card: Card) -> None: ...

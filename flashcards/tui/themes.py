@@ -1,9 +1,9 @@
-"""Our two themes, and the memory of which theme was chosen."""
+"""The themes on offer, and the memory of which theme was chosen."""
 
 import os
 from contextlib import suppress
 
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
 from flashcards.user_dirs import state_folder
 
@@ -34,12 +34,19 @@ LIGHT = Theme(
     panel="#e0ddd4",
     dark=False,
 )
+# Sixteen colours cannot be blended, which hides text on a tint, so the ANSI themes are left out.
+THEMES = {
+    theme.name: theme
+    for theme in (*BUILTIN_THEMES.values(), DARK, LIGHT)
+    if "ansi" not in theme.name
+}
 
 
 def remembered_theme() -> str:
     """The last choice, else light or dark as the terminal says that it is."""
     with suppress(OSError, ValueError):
-        return (state_folder() / "theme").read_text(encoding="utf-8")
+        if (name := (state_folder() / "theme").read_text(encoding="utf-8")) in THEMES:
+            return name
     has_white_background = os.environ.get("COLORFGBG", "").endswith((";7", ";15"))
     return (LIGHT if has_white_background else DARK).name
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from threading import Event
 
-from textual.message import Message
 from textual.message_pump import MessagePump
 
 from flashcards.collection import Collection
@@ -23,39 +22,31 @@ _NEEDED_SOON = (
     "flashcards.storage.identity.link",
     "flashcards.tui.card.blocks",
 )
-LET_THE_SCREEN_PAINT_SECONDS = 0.05
 
 
 class Watcher:
-    """Tells the app, by these messages, what has happened on the disk."""
+    """Starts at once, and calls back on the screen's thread.
 
-    @dataclass
-    class Changed(Message):
-        notes_too: bool
-
-    @dataclass
-    class Counted(Message):
-        problems: int
+    `changed` is told whether the notes changed too, and `counted` how many problems they have.
+    """
 
     def __init__(
         self,
         app: MessagePump,
         collection: Collection,
-        failed: Callable[[FlashcardsError], object],
         *,
+        changed: Callable[[bool], object],
+        counted: Callable[[int], object],
+        failed: Callable[[FlashcardsError], object],
         keep_watching: bool,
     ) -> None:
-        self._app, self._failed = app, failed
+        self._changed = partial(app.call_later, changed)
+        self._counted = partial(app.call_later, counted)
+        self._failed = partial(app.call_later, failed)
         self._keep_watching = keep_watching
         self._stop = Event()
         self._jobs = Jobs(app, collection, failed)
-
-    def start(self) -> None:
-        self._app.set_timer(LET_THE_SCREEN_PAINT_SECONDS, self._start_job)
-
-    def _start_job(self) -> None:
-        if not self._stop.is_set():  # as it is when a key typed ahead has opened another folder
-            self._jobs.start(self._watch, lambda _: None)
+        self._jobs.start(self._watch, lambda _: None)
 
     def stop(self) -> None:
         self._stop.set()
@@ -77,7 +68,7 @@ class Watcher:
 
         with suppress(FlashcardsError):  # for a note that was saved before the watching began
             collection.refresh(progress)
-            self._app.post_message(self.Changed(notes_too=False))
+            self._changed(False)
         for notes_too in changes(collection, self._stop):
             try:
                 if notes_too:
@@ -85,9 +76,9 @@ class Watcher:
                 else:
                     collection.refresh_history()
             except FlashcardsError as error:
-                self._app.call_later(self._failed, error)
+                self._failed(error)
                 continue
-            self._app.post_message(self.Changed(notes_too))
+            self._changed(notes_too)
             if notes_too:
                 self._follow_up(collection, progress)
 
@@ -96,6 +87,6 @@ class Watcher:
         from flashcards.collection.check import count_problems, findings
 
         with suppress(FlashcardsError):
-            self._app.post_message(self.Counted(count_problems(findings(collection, progress))))
+            self._counted(count_problems(findings(collection, progress)))
             if update_model(collection, progress):
-                self._app.post_message(self.Changed(notes_too=False))
+                self._changed(False)

@@ -45,6 +45,9 @@ class CalculatorPanel(Vertical):
         width: 40;
         padding: 0 1;
         #title, #tabs { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+        &.beside-card {
+            width: 1fr; min-width: 40; max-width: 58; border-left: solid $foreground 20%;
+        }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

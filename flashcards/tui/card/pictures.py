@@ -8,6 +8,12 @@ from flashcards.tui.card.images import image_widget
 
 
 class Pictures(Horizontal):
+    DEFAULT_CSS = """
+    Pictures {
+        height: 1fr; align-horizontal: center; padding-bottom: 1;
+        .picture { width: auto; height: 100%; }
+    }
+    """
     _files: tuple[Path, ...] = ()
 
     def show(self, files: tuple[Path, ...]) -> None:

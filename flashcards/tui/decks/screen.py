@@ -47,6 +47,13 @@ _DAY_CHECK_SECONDS = 60
 
 
 class DeckScreen(Page):
+    DEFAULT_CSS = """
+    DeckScreen {
+        #headline { height: auto; padding: 1 1 1 2; text-wrap: nowrap; text-overflow: ellipsis; }
+        #empty { height: 1fr; padding: 2 4; }
+        #notices { padding: 1 2; }
+    }
+    """
     AUTO_FOCUS = "DeckTree"
     OCCASIONAL = frozenset({"study", "weak_spot", "other_list", "stop_finding"})
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -27,7 +27,7 @@ class SideCalculator:
             from flashcards.tui.calculator.panel import CalculatorPanel
 
             self._panel = CalculatorPanel.for_collection(self._study.collection)
-            await self._page.mount(self._panel, after="#desk")
+            await self._page.mount(self._panel.add_class("beside-card"), after="#desk")
         self._panel.display = True
         self.follow()
         self._panel.focus_matrix()

@@ -11,7 +11,6 @@ from textual.content import Content
 
 from flashcards.cards import Card, Grade
 from flashcards.collection.session import Study
-from flashcards.practice.drillable import has_drill
 from flashcards.problems import FlashcardsError
 from flashcards.tui import styled
 from flashcards.tui.hint_line import HintLine
@@ -298,6 +297,8 @@ class StudyScreen(Page):
             self._card_view.prepare(Faces.of(card, revealed=False))
 
     def _offer_drill(self) -> None:
+        from flashcards.practice.drillable import has_drill
+
         card = self.study.current
         if card and card != self._card_with_drill and has_drill(card, self.collection.macros):
             self._card_with_drill = card

@@ -25,6 +25,13 @@ _LABEL_CELLS = 7
 
 
 class TypedAnswer(Vertical):
+    DEFAULT_CSS = """
+    TypedAnswer {
+        height: auto; padding: 0 2 1 2; align-horizontal: center;
+        & > * { max-width: 84; }
+        #preview { max-height: 9; margin-bottom: 1; color: $text-muted; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "screen.stop_typing", "stop typing", "Put the answer field away."),
     ]
