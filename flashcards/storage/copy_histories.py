@@ -35,7 +35,7 @@ def copy_histories(
                 new_roots[history_id] = store.scan.root_of(heir.path)
                 lines_by_root[new_roots[history_id]] += wanted
     for history_id, root in _companions(other, store, new_roots).items() if new_roots else ():
-        lines, here = _lines(other, history_id), _lines(store, history_id)
+        lines, here = stored_lines(other.index, history_id), stored_lines(store.index, history_id)
         is_same_history = not here or lines & here or history_id == _ABOUT_THE_COLLECTION
         if is_same_history and history_id not in departed:
             lines_by_root[root] += without_events(sorted(lines - here), erased)
@@ -81,7 +81,7 @@ def _heir_and_new_lines(
 
     If another history has its id here, the lines are given an alias.
     """
-    lines, events = _lines(other, history_id), stored_events(other.index, history_id)
+    lines, events = stored_lines(other.index, history_id), stored_events(other.index, history_id)
     old_id = events[0].card
     new_id = alias(old_id, card_text_hash(same[0]))
     old, new = (f'"card":"{name}"'.encode() for name in (old_id, new_id))
@@ -90,13 +90,15 @@ def _heir_and_new_lines(
     free = [card for card in same if not _was_studied_alongside(store, card, events)]
     heir = min(free or same, key=lambda card: card.reviews)
     for name in dict.fromkeys((old_id, new_id, *(card.id for card in same))):
-        here = _lines(store, name)
+        here = stored_lines(store.index, name)
         for spelling in (lines, renamed):
             if spelling & here:  # it came before, and at most its latest events are missing
                 return next((card for card in same if card.id == name), heir), spelling - here
     if not free:
         return heir, set()
-    is_taken = _lines(store, old_id) and not (heir.id == old_id and _is_as_recorded(store, heir))
+    is_taken = stored_lines(store.index, old_id) and not (
+        heir.id == old_id and _is_as_recorded(store, heir)
+    )
     return heir, renamed if is_taken else lines
 
 
@@ -115,8 +117,3 @@ def _was_studied_alongside(store: Store, card: Card, events: list[Event]) -> boo
         and min(event.at for event in own) <= max(event.at for event in events)
         and {event.id for event in own}.isdisjoint(event.id for event in events)
     )
-
-
-def _lines(store: Store, history_id: str) -> set[bytes]:
-    lines = stored_lines(store.index, history_id)
-    return {line + b"\n" for line in lines.split(b"\n")} if lines else set()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from flashcards.storage.files.shape_rules import options_for, take_in_shapes
 from flashcards.storage.index.database import Index
 from flashcards.storage.index.parallel import Map, sharing_work
 from flashcards.storage.journal import files
-from flashcards.storage.journal.local_copy import LocalCopy
+from flashcards.storage.journal.local_copy import CopiedFile, LocalCopy
 
 _NO_VAULT = Vault()
 _NOTES_WALKED_IN_A_MOMENT = 500
@@ -161,14 +161,16 @@ class Store:
             stamps |= {str(file.path): file.stamp for file in journal + copy.missing_files()}
         return stamps != dict(self.index.read("SELECT path, stamp FROM journals"))
 
-    def _copied_journals(self) -> dict[files.JournalFile, str]:
-        """Update the copies. Returns every file whose events count, with its root."""
+    def _copied_journals(self) -> list[CopiedFile]:
+        """Update the copies. Returns every file whose events count."""
         known_stamps = set(self.index.column("SELECT stamp FROM journals"))
-        found: dict[files.JournalFile, str] = {}
+        found: list[CopiedFile] = []
         for root in self.scan.roots:
             copy = self.copy_of(root)
             copy.update(known_stamps)
-            found |= dict.fromkeys(files.journal_files(copy.root) + copy.missing_files(), root)
+            journal = files.journal_files(copy.root)
+            found += (CopiedFile(file, root, copy.path_for(file.path)) for file in journal)
+            found += (CopiedFile(file, root, file.path) for file in copy.missing_files())
         return found
 
     def _update(
@@ -178,11 +180,10 @@ class Store:
             return set()
         changes = Changes()
         with self.index.transaction():
-            journals = self._copied_journals() if journal_too else {}
-            with (
-                sharing_work(is_large=self._is_large(stale, journals)) as shared_map,
-                self._loading_notes(changes, progress, shared_map) if notes_too else nullcontext(),
-            ):
+            journals = self._copied_journals() if journal_too else []
+            with sharing_work(is_large=self._is_large(stale, journals)) as shared_map:
+                if notes_too:
+                    self._load_notes(changes, progress, shared_map)
                 if journal_too:
                     from flashcards.storage.index.load_journal import JournalLoader
 
@@ -190,10 +191,10 @@ class Store:
             self._relink(changes)
         return changes.keys if changes.cards_changed else set()
 
-    def _is_large(self, notes: Sequence[str], journals: Iterable[files.JournalFile]) -> bool:
+    def _is_large(self, notes: Sequence[str], journals: Iterable[CopiedFile]) -> bool:
         """Whether there is enough to read for other processes to save more than they cost."""
         read = self.index.value("SELECT total(bytes_read) FROM journals")
-        if sum(file.size for file in journals) - read > _WORTH_SHARING_JOURNAL_BYTES:
+        if sum(each.file.size for each in journals) - read > _WORTH_SHARING_JOURNAL_BYTES:
             return True
         size = 0
         for name in notes if len(notes) > 1 else ():
@@ -203,11 +204,7 @@ class Store:
                 return True
         return False
 
-    @contextmanager
-    def _loading_notes(
-        self, changes: Changes, progress: Progress, shared_map: Map
-    ) -> Iterator[None]:
-        """Other processes may be reading the notes while the block runs. Then they are loaded."""
+    def _load_notes(self, changes: Changes, progress: Progress, shared_map: Map) -> None:
         from flashcards.storage.index.conflict_copies import copies_to_reread, find_copies
         from flashcards.storage.index.load_notes import NoteLoader
         from flashcards.storage.index.note_rows import read_notes
@@ -218,9 +215,7 @@ class Store:
         loader.remove(gone)
         stale += copies_to_reread(self.index, stale + gone)
         notes = loader.enrol(list(dict.fromkeys(stale)), str(self.location.top), self.vault_of)
-        contents = read_notes(notes, shared_map)
-        yield
-        loader.load(notes, contents, self.scan.notes)
+        loader.load(notes, read_notes(notes, shared_map), self.scan.notes)
         for problem in find_copies(self.index, self.scan.notes.keys(), changes.files):
             loader.withhold(problem)
         self.index.set_meta("vaults", self._reading_rules())
@@ -246,17 +241,18 @@ class Store:
             saved = []
             for root, lines in unsaved.copy():
                 current = self._own_file(root, room_for=len(lines))
-                file = files.append(lines, self.location.top / root, current)
+                path = files.append(lines, self.location.top / root, current)
                 del unsaved[0]
-                saved.append((root, lines, file, stamp_of(file.stat())))
+                saved.append((root, lines, files.file_at(path)))
             yield
             changes = Changes()
             # A progress callback may stop the work, which must not happen now.
             loader = JournalLoader(self.index, changes, silently)
-            for root, lines, file, stamp in saved:
-                self.copy_of(root).append(file, lines)
-                self.index.set_meta(f"journal of {root}", f"{stamp} {file}")
-                loader.take_appended(str(file), root, stamp, lines)
+            for root, lines, file in saved:
+                copy = self.copy_of(root)
+                copy.append(file.path, lines)
+                self.index.set_meta(f"journal of {root}", f"{file.stamp} {file.path}")
+                loader.take_appended(CopiedFile(file, root, copy.path_for(file.path)), lines)
             self._relink(changes)
 
     def _own_file(self, root: str, room_for: int) -> Path | None:

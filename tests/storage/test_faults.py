@@ -143,7 +143,8 @@ def test_an_index_that_is_damaged_anywhere_rebuilds_itself(notes, file):
     [
         "PRAGMA user_version = 7",
         "DROP TABLE histories",
-        "UPDATE events SET lines = x'ff00'",
+        "UPDATE events SET extents = x'ff00'",
+        "UPDATE events SET extents = zeroblob(20)",
         "UPDATE entries SET details = x'ff00'",
     ],
 )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from flashcards.storage.identity.card_text import ComparedCard
 from flashcards.storage.index.database import IN_JSON_LIST, Index, json_list
-from flashcards.storage.index.stored_events import decode_lines
-from flashcards.storage.journal.events import Fingerprint
+from flashcards.storage.index.stored_events import lines_at
+from flashcards.storage.journal.events import Fingerprint, decode_lines
 from flashcards.storage.journal.fingerprint import mark
 from flashcards.storage.journal.replay import History, replay
 
@@ -38,7 +38,9 @@ def known_histories(index: Index, ids: Iterable[str]) -> list[KnownHistory]:
 
     def read() -> Iterator[KnownHistory]:
         select = f"SELECT * FROM events WHERE history {IN_JSON_LIST} ORDER BY history"
-        for name, root, lines in index.read(select, names):
+        rows = index.read(select, names)
+        texts = lines_at(index, [extents for _, _, extents in rows])
+        for (name, root, _), lines in zip(rows, texts, strict=True):
             yield KnownHistory(name, root, replay(decode_lines(lines)))
 
     return index.with_recovery(lambda: list(read()))

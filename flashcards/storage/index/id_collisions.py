@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from flashcards.storage.index.stored_events import decode_lines
 from flashcards.storage.journal import events
 from flashcards.storage.journal.fingerprint import alias, digest
 from flashcards.storage.journal.replay import History, replay
@@ -51,9 +50,9 @@ def tell_apart(
     }
 
 
-def possible_names(card_id: str, lines: bytes) -> set[str]:
+def possible_names(card_id: str, lines: Iterable[bytes]) -> set[str]:
     """Every name that `tell_apart` could have given to a history among these lines."""
-    return {card_id, *(digest(card_id, event.id) for event in decode_lines(lines))}
+    return {card_id, *(digest(card_id, events.decode(line).id) for line in lines)}
 
 
 def copied_from(history: History) -> str | None:
@@ -69,7 +68,7 @@ def _by_origin(lines_by_root: Mapping[str, Iterable[bytes]]) -> Iterable[list[_L
     # A copied folder repeats lines. They count for the shortest name, the likeliest original.
     shortest_last = sorted(lines_by_root, key=lambda root: (len(root), root), reverse=True)
     roots = {text: root for root in shortest_last for text in lines_by_root[root]}
-    lines = [_Line(text, roots[text], decode_lines(text)[0]) for text in sorted(roots)]
+    lines = [_Line(text, roots[text], events.decode(text)) for text in sorted(roots)]
     origins = _origins({line.event.id: line for line in lines})
     by_origin = defaultdict(list)
     for line in lines:

@@ -1,7 +1,7 @@
 """Putting new journal lines into the index: each joins its history, which is summed up again."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -21,8 +21,15 @@ from flashcards.storage.index.schema import (
     PROGRESS_COLUMNS,
     SCHEDULE_COLUMNS,
 )
-from flashcards.storage.index.stored_events import decode_lines, stored_events
+from flashcards.storage.index.stored_events import (
+    lines_apart,
+    lines_at,
+    places_of,
+    stored_events,
+    trusting_extents,
+)
 from flashcards.storage.journal import events
+from flashcards.storage.journal.extents import Places, read_histories
 from flashcards.storage.journal.fingerprint import mark
 from flashcards.storage.journal.replay import History, in_order, not_undone, replay
 
@@ -42,6 +49,11 @@ _SAVE_HISTORY = f"""
 """
 
 
+class _Batch(NamedTuple):
+    places: Places
+    extents: dict[str, bytes]  # of each history
+
+
 class _Summaries(NamedTuple):
     rows: list[Row]
     activity: list[tuple[int, int, int]]
@@ -55,23 +67,21 @@ class HistoryLoader:
         self._index = index
         self._changes = changes
         self._progress = progress
-        # New lines by the id that they name: from the top's own journal, and from each root below.
-        self._lines: defaultdict[str, list[bytes]] = defaultdict(list)
-        self._lines_below: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
+        # The extents of new lines, by the id that they name and the root whose journal has them.
+        self._new: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
 
-    def add(self, card_id: str, root: str, line: bytes) -> None:
-        if root:
-            self._lines_below[card_id].setdefault(root, []).append(line)
-        else:
-            self._lines[card_id].append(line)
+    def add(self, root: str, extents_by_id: Mapping[str, bytes]) -> None:
+        for card_id, extents in extents_by_id.items():
+            by_root = self._new[card_id]
+            by_root[root] = by_root.get(root, b"") + extents
 
     def replay_new_lines(self, shared_map: Map = map) -> None:
-        names = sorted({*self._lines, *self._lines_below})
+        names = sorted(self._new)
         if not names:
             return
         summarise = partial(_summarise, memories.stored_model(self._index).parameters)
         batches = (
-            self._store_lines(names[start : start + _BATCH])
+            self._store_extents(names[start : start + _BATCH])
             for start in range(0, len(names), _BATCH)
         )
         aliased_ids: set[str] = set()
@@ -82,24 +92,24 @@ class HistoryLoader:
         # Their copies under an alias are in the index now, and can take their place.
         if ids := sorted(aliased_ids):
             self._index.write_many("INSERT OR IGNORE INTO aliased_ids VALUES (?)", zip(ids))
-            self._save(summarise(self._store_lines(ids)))
+            self._save(summarise(self._store_extents(ids)))
 
-    def _store_lines(self, ids: list[str]) -> dict[str, bytes]:
-        """Add the new lines to the old. Returns all the lines of each history to sum up again."""
-        merged, dissolved = self._merge_lines(ids)
+    def _store_extents(self, ids: list[str]) -> _Batch:
+        """Add the new extents to the old. Returns the histories to sum up again."""
+        merged, dissolved = self._merge_extents(ids)
         self._index.write_many("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", merged)
-        lines_by_name = {name: lines for name, _, lines in merged}
+        by_name = {name: extents for name, _, extents in merged}
         before = self._index.read(
             f"SELECT key, packed_reviews FROM histories WHERE id {IN_JSON_LIST}",
-            json_list([*lines_by_name, *dissolved]),
+            json_list([*by_name, *dissolved]),
         )
         self._changes.keys.update(key for key, _ in before)
         self._add_activity(packed_reviews.tally(packed for _, packed in before), sign=-1)
         if dissolved:
             self._remove_histories(dissolved)
-        if lines_by_name.pop(_COLLECTION, None):
+        if by_name.pop(_COLLECTION, None):
             self._replay_collection()
-        return lines_by_name
+        return _Batch(places_of(self._index, by_name.values()), by_name)
 
     def _save(self, batch: _Summaries) -> None:
         self._index.write_many(_SAVE_HISTORY, batch.rows)
@@ -108,9 +118,9 @@ class HistoryLoader:
             self._changes.histories.add(name)
             self._changes.keys.add(key)
 
-    def _merge_lines(self, ids: list[str]) -> tuple[list[Row], list[str]]:
-        """Each history's name, root and lines, old and new; and the names that are now no one's."""
-        stored = self._stored_lines(ids)
+    def _merge_extents(self, ids: list[str]) -> tuple[list[Row], list[str]]:
+        """Each history's name, root and extents, old and new; and the names that are no one's."""
+        stored = self._stored_extents(ids)
         copied = set(
             self._index.column(
                 f"SELECT id FROM aliased_ids WHERE id {IN_JSON_LIST}", json_list(ids)
@@ -119,35 +129,42 @@ class HistoryLoader:
         merged: list[Row] = []
         dissolved: list[str] = []
         for name in ids:
-            old, by_root = stored.get(name, {}), self._lines_below.pop(name, {})
-            if name in self._lines:
-                by_root[""] = self._lines.pop(name)
-            for root, lines in old.items():
-                by_root[root] = lines + by_root.get(root, [])
+            old, by_root = stored.get(name, {}), self._new.pop(name, {})
+            for root, extents in old.items():
+                by_root[root] = extents + by_root.get(root, b"")
             if len(by_root) == 1 and name not in copied:
-                [(root, lines)] = by_root.items()
-                merged.append((name, root, _joined(lines)))
+                merged.append((name, *by_root.popitem()))
             else:
-                self._index.write_many(
-                    "INSERT OR REPLACE INTO id_collisions VALUES (?, ?, ?)",
-                    [(name, root, _joined(lines)) for root, lines in by_root.items()],
-                )
-                apart = tell_apart(name, by_root, partial(stored_events, self._index))
-                merged += [(each, root, _joined(lines)) for each, (root, lines) in apart.items()]
-                for lines in old.values():
-                    dissolved += possible_names(name, _joined(lines)) - apart.keys()
+                apart = self._tell_apart(name, by_root)
+                merged += apart
+                for extents in old.values():
+                    former = possible_names(name, lines_apart(self._index, extents))
+                    dissolved += former.difference(each for each, _, _ in apart)
         return merged, dissolved
 
-    def _stored_lines(self, ids: list[str]) -> defaultdict[str, dict[str, list[bytes]]]:
-        stored: defaultdict[str, dict[str, list[bytes]]] = defaultdict(dict)
-        for name, root, lines in self._index.read(
+    def _tell_apart(self, name: str, by_root: dict[str, bytes]) -> list[Row]:
+        """The name, root and extents of each history that was recorded under one id."""
+        index = self._index
+        rows = [(name, *each) for each in by_root.items()]
+        index.write_many("INSERT OR REPLACE INTO id_collisions VALUES (?, ?, ?)", rows)
+        lines_by_root = {root: lines_apart(index, extents) for root, extents in by_root.items()}
+        extent_of = ChainMap(*lines_by_root.values())
+        apart = tell_apart(name, lines_by_root, partial(stored_events, index))
+        return [
+            (each, root, b"".join(extent_of[line] for line in lines))
+            for each, (root, lines) in apart.items()
+        ]
+
+    def _stored_extents(self, ids: list[str]) -> defaultdict[str, dict[str, bytes]]:
+        stored: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+        for name, root, extents in self._index.read(
             f"""SELECT * FROM id_collisions WHERE id {IN_JSON_LIST} UNION ALL
             SELECT * FROM events WHERE history {IN_JSON_LIST}
                 AND NOT EXISTS (SELECT 1 FROM id_collisions WHERE id = history)""",
             json_list(ids),
             json_list(ids),
         ):
-            stored[name][root] = lines.split(b"\n")
+            stored[name][root] = extents
         return stored
 
     def _remove_histories(self, names: list[str]) -> None:
@@ -172,8 +189,8 @@ class HistoryLoader:
         write = self._index.write
         roots = {
             event: root
-            for root, lines in sorted(self._stored_lines([_COLLECTION])[_COLLECTION].items())
-            for event in decode_lines(_joined(lines))
+            for root, extents in sorted(self._stored_extents([_COLLECTION])[_COLLECTION].items())
+            for event in events.decode_lines(*lines_at(self._index, [extents]))
         }
         for _, event in not_undone(in_order(roots)):
             match event:
@@ -190,8 +207,7 @@ class HistoryLoader:
                     write("INSERT INTO dismissals VALUES (?)", event.finding)
 
     def forget_everything(self) -> None:
-        self._lines.clear()
-        self._lines_below.clear()
+        self._new.clear()
         linked = "SELECT cards.key FROM histories JOIN cards ON row = card"
         self._changes.keys.update(self._index.column(f"{linked} UNION SELECT id FROM histories"))
         self._changes.keys.update(self._index.column("SELECT key FROM cards WHERE id <> key"))
@@ -202,17 +218,14 @@ class HistoryLoader:
         self._replay_collection()
 
 
-def _joined(lines: list[bytes]) -> bytes:
-    # Sorted, so that of two lines with one id the same one wins on every machine.
-    return b"\n".join(sorted(set(lines)))
-
-
-def _summarise(parameters: Sequence[float], lines_by_name: dict[str, bytes]) -> _Summaries:
+def _summarise(parameters: Sequence[float], batch: _Batch) -> _Summaries:
     """No database is used, so any process can do this."""
     model, aliased_ids = MemoryModel(parameters), set()
     rows: list[Row] = []
-    for name, lines in lines_by_name.items():
-        history = replay(decode_lines(lines))
+    with trusting_extents():
+        texts = read_histories(batch.places, list(batch.extents.values()))
+    for name, lines in zip(batch.extents, texts, strict=True):
+        history = replay(events.decode_lines(lines))
         rows.append((name, *_summary(name, history), *memories.summarise(model, history)))
         if first_id := copied_from(history):
             aliased_ids.add(first_id)

@@ -1,9 +1,9 @@
 """Finding the lines that are new in the journal's files, and those that are damaged."""
 
-import zlib
-from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from flashcards.problems import FlashcardsError
 from flashcards.progress import Progress
@@ -11,21 +11,35 @@ from flashcards.storage.changes import Changes
 from flashcards.storage.index.database import Index
 from flashcards.storage.index.load_histories import HistoryLoader
 from flashcards.storage.index.parallel import Map
-from flashcards.storage.journal import events
-from flashcards.storage.journal.files import JournalFile
+from flashcards.storage.journal.events import NewerFormatError
+from flashcards.storage.journal.extents import survey
+from flashcards.storage.journal.local_copy import CopiedFile
 
 
 class _Bookmark(NamedTuple):
     """How far a file has been read."""
 
+    id: int
     stamp: int = 0
     bytes_read: int = 0
     lines_read: int = 0
     checksum: int = 0  # of the bytes read
+    is_torn: bool = False
+
+
+class _News(NamedTuple):
+    """What a file has gained."""
+
+    bookmark: _Bookmark
+    extents: dict[str, bytes]
+    bad_lines: list[int]
 
 
 class _RewrittenError(Exception):
     """Lines that the index has taken in are no longer there."""
+
+
+_BOOKMARK_COLUMNS = ", ".join(_Bookmark._fields)
 
 
 class JournalLoader:
@@ -36,75 +50,80 @@ class JournalLoader:
         self._progress = progress
         self._histories = HistoryLoader(index, changes, progress)
 
-    def load(self, journals: Mapping[JournalFile, str], shared_map: Map) -> None:
-        """Make the index hold exactly the events of these files, each given with its root."""
+    def load(self, journals: Sequence[CopiedFile], shared_map: Map) -> None:
+        """Make the index hold exactly the events of these files."""
         try:
-            self._read_changed_files(journals)
+            self._read_changed_files(journals, shared_map)
         except _RewrittenError:
             self._index.empty("journals", "bad_lines")
             self._histories.forget_everything()
-            self._read_changed_files(journals)
+            self._read_changed_files(journals, shared_map)
         self._histories.replay_new_lines(shared_map)
 
-    def take_appended(self, path: str, root: str, stamp: int, lines: bytes) -> None:
+    def take_appended(self, journal: CopiedFile, lines: bytes) -> None:
         """Take in what this process has just written, without reading the file again."""
-        self._take(path, root, stamp, lines, self._bookmarks(path).get(path, _Bookmark()))
+        self._take(journal, _news_in(lines, journal, self._bookmark(journal)))
         self._histories.replay_new_lines()
 
-    def _bookmarks(self, only: str = "") -> dict[str, _Bookmark]:
-        columns = ", ".join(_Bookmark._fields)
-        rows = self._index.read(
-            f"SELECT path, {columns} FROM journals WHERE ?1 IN ('', path)", only
-        )
-        return {path: _Bookmark(*fields) for path, *fields in rows}
-
-    def _read_changed_files(self, journals: Mapping[JournalFile, str]) -> None:
-        bookmarks = self._bookmarks()
-        if bookmarks.keys() - {str(file.path) for file in journals}:
+    def _read_changed_files(self, journals: Sequence[CopiedFile], shared_map: Map) -> None:
+        stamps: dict[str, int] = dict(self._index.read("SELECT path, stamp FROM journals"))
+        if stamps.keys() - {str(each.file.path) for each in journals}:
             raise _RewrittenError
-        for done, (file, root) in enumerate(journals.items()):
-            path, stamp = str(file.path), file.stamp
-            bookmark = bookmarks.get(path, _Bookmark())
-            if stamp != bookmark.stamp:
-                self._progress("Reading the journal", done, len(journals))
-                data = file.read()
-                if zlib.crc32(memoryview(data)[: bookmark.bytes_read]) != bookmark.checksum:
-                    raise _RewrittenError
-                self._take(path, root, stamp, data[bookmark.bytes_read :], bookmark)
+        changed = [each for each in journals if each.file.stamp != stamps.get(str(each.file.path))]
+        readings = shared_map(_read_on, [(each, self._bookmark(each)) for each in changed])
+        for done, (journal, news) in enumerate(zip(changed, readings, strict=True)):
+            self._progress("Reading the journal", done, len(changed))
+            self._take(journal, news)
 
-    def _take(self, path: str, root: str, stamp: int, data: bytes, bookmark: _Bookmark) -> None:
-        *lines, unfinished = data.split(b"\n")
-        for number, line in enumerate(lines, bookmark.lines_read + 1):
-            if not self._take_line(line, path, root):
-                self._index.write("INSERT INTO bad_lines VALUES (?, ?)", path, number)
-        # The rest of a last line may be on its way, so the bookmark stays before it.
-        is_torn = not self._take_line(unfinished, path, root)
-        whole_lines = memoryview(data)[: len(data) - len(unfinished)]
+    def _bookmark(self, journal: CopiedFile) -> _Bookmark:
+        path = str(journal.file.path)
+        select = f"SELECT {_BOOKMARK_COLUMNS} FROM journals WHERE path = ?"
+        if found := self._index.read(select, path):
+            return _Bookmark(*found[0])
+        insert = "INSERT INTO journals (path, copy) VALUES (?, ?)"
+        return _Bookmark(self._index.write(insert, path, str(journal.copy)))
+
+    def _take(self, journal: CopiedFile, news: _News) -> None:
+        self._histories.add(journal.root, news.extents)
+        path = str(journal.file.path)
+        bad_lines = [(path, number) for number in news.bad_lines]
+        self._index.write_many("INSERT INTO bad_lines VALUES (?, ?)", bad_lines)
         self._index.write(
-            "INSERT OR REPLACE INTO journals VALUES (?, ?, ?, ?, ?, ?)",
-            path,
-            stamp,
-            bookmark.bytes_read + len(whole_lines),
-            bookmark.lines_read + len(lines),
-            zlib.crc32(whole_lines, bookmark.checksum),
-            is_torn,
+            f"UPDATE journals SET ({_BOOKMARK_COLUMNS}) = (?1, ?, ?, ?, ?, ?) WHERE id = ?1",
+            *news.bookmark,
         )
 
-    def _take_line(self, line: bytes, path: str, root: str) -> bool:
-        """Whether the line was sound."""
-        try:
-            event = events.decode(line)
-            events.check(event)
-        except events.NewerFormatError as error:
-            raise FlashcardsError(
-                f"{path} was written by a newer flashcards (journal format {error}), and has been "
-                "left untouched. Upgrade flashcards to open this collection."
-            ) from None
-        except (ValueError, RecursionError):
-            # Events glued to each other, to the stump of a torn one, or to a byte-order mark.
-            stump, *glued = line.removeprefix(BOM_UTF8).split(events.LINE_START)
-            pieces = [events.LINE_START + rest for rest in glued]
-            taken = [self._take_line(piece, path, root) for piece in pieces if piece != line]
-            return not stump.strip() and pieces != [line] and all(taken)
-        self._histories.add(event.card, root, line)
-        return True
+
+def _read_on(reading: tuple[CopiedFile, _Bookmark]) -> _News:
+    """No database is used, so any process can do this."""
+    journal, bookmark = reading
+    data = journal.file.read()
+    if crc32(memoryview(data)[: bookmark.bytes_read]) != bookmark.checksum:
+        raise _RewrittenError
+    return _news_in(data[bookmark.bytes_read :], journal, bookmark)
+
+
+def _news_in(data: bytes, journal: CopiedFile, old: _Bookmark) -> _News:
+    try:
+        found = survey(data, old.id, old.bytes_read)
+    except NewerFormatError as error:
+        raise _too_new(journal.file.path, error) from None
+    # The rest of a last line may be on its way, so the bookmark stays before it.
+    whole_lines, count = memoryview(data)[: data.rfind(b"\n") + 1], found.line_ends
+    bookmark = _Bookmark(
+        old.id,
+        journal.file.stamp,
+        old.bytes_read + len(whole_lines),
+        old.lines_read + count,
+        crc32(whole_lines, old.checksum),
+        is_torn=count in found.bad_lines,
+    )
+    bad_lines = [old.lines_read + 1 + number for number in found.bad_lines if number < count]
+    return _News(bookmark, found.extents, bad_lines)
+
+
+def _too_new(path: Path, version: NewerFormatError) -> FlashcardsError:
+    return FlashcardsError(
+        f"{path} was written by a newer flashcards (journal format {version}), and has been "
+        "left untouched. Upgrade flashcards to open this collection."
+    )

@@ -52,14 +52,14 @@ CREATE TABLE note_schedules (row INTEGER PRIMARY KEY, {_numbers(SCHEDULE_COLUMNS
 
 -- From the journal.
 CREATE TABLE journals (
-    path TEXT PRIMARY KEY, stamp INTEGER, bytes_read INTEGER, lines_read INTEGER,
-    checksum INTEGER, is_torn INTEGER
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, copy TEXT,
+    {_numbers("stamp, bytes_read, lines_read, checksum, is_torn")}
 );
 CREATE TABLE bad_lines (path TEXT, line INTEGER);
-CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, lines BLOB);
+CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, extents BLOB) WITHOUT ROWID;
 -- The lines, folder by folder, of each id that the journals of several folders use,
 -- or that a history bore before it was copied under an alias.
-CREATE TABLE id_collisions (id TEXT, root TEXT, lines BLOB, PRIMARY KEY (id, root));
+CREATE TABLE id_collisions (id TEXT, root TEXT, extents BLOB, PRIMARY KEY (id, root));
 CREATE TABLE aliased_ids (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE histories (
     id TEXT PRIMARY KEY, key TEXT, question_hash INTEGER, answer_hash INTEGER, path_hash INTEGER,

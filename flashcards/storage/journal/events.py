@@ -1,5 +1,6 @@
 """The lines of the journal. docs/journal-format.md states the format."""
 
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Annotated
 
@@ -185,13 +186,13 @@ _KNOWN = (
     | Dismissed
 )
 _KNOWN_TAGS = {kind.__struct_config__.tag for kind in _KNOWN.__args__}
-_decode_known = msgspec.json.Decoder(_KNOWN).decode
+_DECODER = msgspec.json.Decoder(_KNOWN)
 
 
 def decode(line: bytes) -> Event:
     """Raises ValueError for a line that is torn or garbled."""
     try:
-        event: Event = _decode_known(line)
+        event: Event = _DECODER.decode(line)
     except msgspec.ValidationError:
         envelope = msgspec.json.decode(line, type=_Envelope)
         if envelope.v > FORMAT_VERSION:
@@ -200,6 +201,16 @@ def decode(line: bytes) -> Event:
             raise
         return msgspec.convert(msgspec.json.decode(line) | {"type": "unknown"}, Unknown)
     return event
+
+
+def decode_lines(lines: bytes) -> list[Event]:
+    """The events of lines that were found sound."""
+    with suppress(msgspec.ValidationError):  # at a type from a later version
+        found: list[Event] = [*_DECODER.decode_lines(lines)]
+        if len({event.id for event in found}) == len(found):
+            return found
+    # Sorted, so that of two lines with one id the same one wins on every machine.
+    return list(map(decode, sorted(set(lines.split(b"\n")))))
 
 
 def check(event: Event) -> None:

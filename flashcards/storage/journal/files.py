@@ -48,6 +48,11 @@ class JournalFile(NamedTuple):
             raise _unreadable(self.path, error) from error
 
 
+def file_at(path: Path) -> JournalFile:
+    status = path.stat()
+    return JournalFile(path, status.st_size, stamp_of(status))
+
+
 def journal_folders(root: Path) -> dict[str, Path]:
     """Every folder from which a root's history is read, by its kind."""
     return {
@@ -88,8 +93,7 @@ def files_in(folder: Path) -> list[JournalFile]:
     for entry in entries:
         if not entry.name.startswith((".", "~")):  # a sync tool's or an editor's work in progress
             with suppress(FileNotFoundError):
-                status = (path := folder / entry.name).stat()
-                files.append(JournalFile(path, status.st_size, stamp_of(status)))
+                files.append(file_at(folder / entry.name))
     return files
 
 

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from flashcards.problems import FlashcardsError
 from flashcards.storage.files.location import COPY_LABEL, copy_folder_of
@@ -26,6 +27,14 @@ from flashcards.user_dirs import state_folder
 _MISSING, _NOTICE = "missing", "to-tell.txt"
 
 
+class CopiedFile(NamedTuple):
+    """A file whose events count."""
+
+    file: JournalFile
+    root: str
+    copy: Path  # where this machine keeps the same bytes
+
+
 class LocalCopy:
     """Trouble with the copy never stops the work: the journal itself is still there."""
 
@@ -38,6 +47,9 @@ class LocalCopy:
 
     def missing_files(self) -> list[JournalFile]:
         return _listed(self.folder / _MISSING)
+
+    def path_for(self, journal_file: Path) -> Path:
+        return self.folder / self._name_for(journal_file)
 
     def is_behind(self, journal: list[JournalFile]) -> bool:
         """Whether a file of the journal has come, gone or changed in size."""
@@ -68,7 +80,7 @@ class LocalCopy:
         """Copy what was just appended. If this is cut short, the next update mends it."""
         with suppress(OSError):
             self._create()
-            with (self.folder / self._name_for(journal_file)).open("ab") as file:
+            with self.path_for(journal_file).open("ab") as file:
                 file.write(lines)
 
     def restore(self) -> bool:
