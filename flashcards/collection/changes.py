@@ -67,17 +67,15 @@ def flag(
 
 def undo_last(collection: Collection, row: int) -> str:
     """Take back the latest thing that the user did to a card, and say what that was."""
-    done = [
-        (moment, position, name, event)
+    latest = {
+        name: event
         for name in queries.of_card(collection.index, row)
-        for position, (moment, event) in enumerate(
-            not_undone(in_order(stored_events(collection.index, name)))
-        )
+        for event in not_undone(in_order(stored_events(collection.index, name)))
         if type(event) in _UNDOABLE
-    ]
-    if not done:
+    }
+    if not latest:
         raise FlashcardsError("this card has no grade or change to take back.")
-    _, _, name, event = max(done)
+    name, event = max(latest.items(), key=lambda each: (each[1].at, each[0]))
     with recording(collection) as recorder:
         recorder.undo(Receipt(event.id, name, recorder.root(row)))
     return _UNDOABLE[type(event)]

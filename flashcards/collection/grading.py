@@ -125,7 +125,7 @@ def _without_misdated_grades(collection: Collection, card: Card) -> Card:
     events = stored_events(collection.index, card.id)
     if not (wrong := misdated(replay(events).reviews.values(), collection.today)):
         return card
-    earlier = replay(event for event in events if event.at.timestamp() * 1000 < wrong[0].at_ms - 1)
+    earlier = replay([each for each in events if each.at.timestamp() * 1000 < wrong[0].at_ms - 1])
     # With no id, the memory model does not look for the history that holds those grades.
     return card._replace(id="", schedule=earlier.schedule) if earlier.schedule else card
 

@@ -139,7 +139,7 @@ def import_lines(store: Store, cards: Iterable[ImportedCard]) -> bytes:
         new: list[Event] = list(_past(card, earlier[0].card if earlier else history_id, earlier))
         if (new and not earlier) or (earlier and card.is_reworded):
             fingerprint = _fingerprint(store, card, key, sides)
-            last = in_order(earlier)[-1][1] if earlier else new[0]
+            last = in_order(earlier)[-1] if earlier else new[0]
             after = last.id if earlier else ""
             event_id = digest(last.id, fingerprint.text if earlier else "reads")
             new.append(

@@ -189,6 +189,7 @@ class Store:
 
                     JournalLoader(self.index, changes, progress).load(journals, shared_map)
             self._relink(changes)
+            self.index.build_card_indexes()
         return changes.keys if changes.cards_changed else set()
 
     def _is_large(self, notes: Sequence[str], journals: Iterable[CopiedFile]) -> bool:

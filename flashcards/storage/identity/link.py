@@ -5,21 +5,25 @@ The outcome depends only on the notes and the journal, never on the order in whi
 
 import json
 from collections import defaultdict
+from collections.abc import Set
 from functools import cache
 from itertools import groupby
 
 from flashcards.storage.changes import Changes
 from flashcards.storage.files.scan import FolderScan
 from flashcards.storage.index.database import IN_JSON_LIST, Index, json_list
-from flashcards.storage.index.schema import POSITION_BITS, PROGRESS_COLUMNS, SCHEDULE_COLUMNS
+from flashcards.storage.index.schema import (
+    LATEST_FIRST,
+    POSITION_BITS,
+    PROGRESS_COLUMNS,
+    SCHEDULE_COLUMNS,
+)
 from flashcards.storage.journal.fingerprint import digest
 
 _MANY_KEYS = 20_000
 _NO_PROGRESS = ", ".join("0" for _ in PROGRESS_COLUMNS.split(", "))
 _HAS_HISTORY = "EXISTS (SELECT 1 FROM histories WHERE card = row)"
-# Of two on one card, one that only put it aside must not hide the other's schedule.
-_LATEST_HISTORY = """FROM histories WHERE card = row
-    ORDER BY decided_on > 0 DESC, changed_at DESC, histories.id LIMIT 1"""
+_LATEST_HISTORY = f"FROM histories WHERE card = row ORDER BY {LATEST_FIRST} LIMIT 1"
 _IS_EDITED = "due > 0 AND iif(is_exact, edited_if_exact, edited_if_matched)"
 
 
@@ -30,7 +34,7 @@ def relink(index: Index, scan: FolderScan, changes: Changes) -> None:
             in_files = f"SELECT key FROM histories WHERE label > 0 AND path_hash {IN_JSON_LIST}"
             paths = json_list(map(scan.path_hash, changes.files))
             changes.keys.update(index.column(in_files, paths))
-        _link_exact(index, scan, json_list(changes.keys), changes)
+        _link_exact(index, scan, changes)
         inexact = "SELECT 1 FROM histories WHERE is_exact = 0"
         if index.value(f"{inexact} UNION ALL SELECT 1 FROM possible_matches LIMIT 1"):
             from flashcards.storage.identity.match_edits import follow_edits
@@ -41,26 +45,26 @@ def relink(index: Index, scan: FolderScan, changes: Changes) -> None:
     _name_cards_without_history(index, changes)
 
 
-def _link_exact(index: Index, scan: FolderScan, keys: str, changes: Changes) -> None:
-    known_by = "key, text"
-    histories = index.read(
-        f"""SELECT id, card, is_exact, has_copies, {known_by}
-        FROM histories WHERE key {IN_JSON_LIST}""",
-        keys,
-    )
+def _link_exact(index: Index, scan: FolderScan, changes: Changes) -> None:
+    among, keys = _with_keys(index, changes.keys)
+    known_by = "key || ' ' || text"  # null for a history without a fingerprint
+    select = f"SELECT id, card, is_exact, has_copies, key, {known_by} FROM histories"
+    histories = [
+        each for each in index.read(f"{select} WHERE {among}", *keys) if each[4] in changes.keys
+    ]
+    if not histories:
+        return
     ids_by_text, rows_by_text = defaultdict(list), defaultdict(list)
-    for name, _, _, _, *text in histories:
-        ids_by_text[tuple(text)].append(name)
-    claimed_keys = json_list({text[0] for text in ids_by_text})
-    for row, *text in index.read(
-        f"SELECT row, {known_by} FROM cards WHERE key {IN_JSON_LIST}", claimed_keys
-    ):
-        rows_by_text[tuple(text)].append(row)
+    for name, _, _, _, _, text in histories:
+        ids_by_text[text].append(name)
+    unread = ids_by_text.pop(None, [])
+    for row, text in index.read(f"SELECT row, {known_by} FROM cards WHERE {among}", *keys):
+        rows_by_text[text].append(row)
 
-    had_copies = {name for name, _, _, has_copies, *_ in histories if has_copies}
+    had_copies = {name for name, _, _, has_copies, _, _ in histories if has_copies}
     matched: dict[str, int] = {}
-    for identity, ids in ids_by_text.items():
-        rows = rows_by_text.get(identity, [])
+    for text, ids in ids_by_text.items():
+        rows = rows_by_text[text]
         if len(ids) == len(rows) == 1 and ids[0] not in had_copies:
             matched[ids[0]] = rows[0]
         elif rows:
@@ -69,16 +73,24 @@ def _link_exact(index: Index, scan: FolderScan, keys: str, changes: Changes) -> 
             matched |= match_copies(index, scan, ids, rows)
     for name in _matched_to_a_copy(index, scan, matched):
         del matched[name]
-    if unread := [key for key, text in ids_by_text if text is None]:
+    if unread:
         matched |= _match_by_id(index, unread, taken=set(matched.values()))
 
     updates = []
-    for name, old_row, was_exact, *_ in histories:
+    for name, old_row, was_exact, _, _, _ in histories:
         row = matched.get(name)
-        if (row, row is not None) != (old_row, was_exact):
-            updates.append((row, int(row is not None), name))
-        changes.rows.update(filter(None, (row, old_row)))
+        if row != old_row or was_exact != bool(row):
+            updates.append((row, int(bool(row)), name))
+            changes.rows.update(filter(None, [old_row]))
+    changes.rows.update(matched.values())
     index.write_many("UPDATE histories SET card = ?, is_exact = ? WHERE id = ?", updates)
+
+
+def _with_keys(index: Index, keys: Set[str]) -> tuple[str, list[str]]:
+    """SQL and its parameters for the rows with these keys or, if that is quicker, for all rows."""
+    if len(keys) > _MANY_KEYS and 2 * len(keys) > index.value("SELECT count(*) FROM cards"):
+        return "1", []
+    return f"key {IN_JSON_LIST}", [json_list(keys)]
 
 
 def _matched_to_a_copy(index: Index, scan: FolderScan, matched: dict[str, int]) -> list[str]:
@@ -149,16 +161,13 @@ def _copy_progress(index: Index, rows: str) -> None:
 
 def _name_cards_without_history(index: Index, changes: Changes) -> None:
     """A card goes by its key, unless a history or an earlier copy has that id."""
-    keys = changes.keys | changes.histories
-    keys.update(
-        index.column(f"SELECT key FROM cards WHERE row {IN_JSON_LIST}", json_list(changes.rows))
-    )
-    renamed = f"SELECT key FROM cards WHERE id {IN_JSON_LIST} AND id <> key"
-    keys.update(index.column(renamed, json_list(changes.histories)))
-    # When most cards are concerned, reading them all is quicker than looking each one up.
-    among, names = (
-        (f"key {IN_JSON_LIST}", [json_list(keys)]) if len(keys) < _MANY_KEYS else ("1", [])
-    )
+    among, names = _with_keys(index, keys := changes.keys | changes.histories)
+    if names:
+        on_rows = f"SELECT key FROM cards WHERE row {IN_JSON_LIST}"
+        renamed = f"SELECT key FROM cards WHERE id {IN_JSON_LIST} AND id <> key"
+        keys.update(index.column(on_rows, json_list(changes.rows)))
+        keys.update(index.column(renamed, json_list(changes.histories)))
+        among, names = _with_keys(index, keys)
     contested = index.column(
         f"""SELECT key FROM cards WHERE {among} GROUP BY key
         HAVING count(*) > 1

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -95,8 +95,8 @@ class Index:
         for name in CARD_INDEXES:
             self.write(f"DROP INDEX IF EXISTS {name}")
 
-    def build_card_indexes(self) -> None:
-        for name, columns in CARD_INDEXES.items():
+    def build_card_indexes(self, indexes: Mapping[str, str] = CARD_INDEXES) -> None:
+        for name, columns in indexes.items():
             self.write(f"CREATE INDEX IF NOT EXISTS {name} ON cards {columns}")
 
     @contextmanager

@@ -1,63 +1,35 @@
 """Putting new journal lines into the index: each joins its history, which is summed up again."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
 
-from flashcards.cards import Grade
 from flashcards.progress import Progress
-from flashcards.scheduling.fsrs import MemoryModel
 from flashcards.storage.changes import Changes
 from flashcards.storage.index import memories, packed_reviews
 from flashcards.storage.index.database import IN_JSON_LIST, Index, Row, json_list
-from flashcards.storage.index.id_collisions import copied_from, possible_names, tell_apart
+from flashcards.storage.index.history_rows import SUMMARY_COLUMNS, Batch, Summaries, summarise_batch
+from flashcards.storage.index.id_collisions import possible_names, tell_apart
 from flashcards.storage.index.parallel import Map
-from flashcards.storage.index.rows import ordinal, schedule_columns
-from flashcards.storage.index.schema import (
-    FOREVER,
-    LAST_RATED_COLUMNS,
-    PROGRESS_COLUMNS,
-    SCHEDULE_COLUMNS,
-)
+from flashcards.storage.index.rows import ordinal
 from flashcards.storage.index.stored_events import (
     lines_apart,
     lines_at,
     places_of,
     stored_events,
-    trusting_extents,
 )
 from flashcards.storage.journal import events
-from flashcards.storage.journal.extents import Places, read_histories
-from flashcards.storage.journal.fingerprint import mark
-from flashcards.storage.journal.replay import History, in_order, not_undone, replay
+from flashcards.storage.journal.replay import in_order, not_undone
 
 _COLLECTION = ""  # the history of the events that name no card
 _BATCH = 2000
-_GRADES = tuple(Grade)
-_SUMMARY_COLUMNS = (
-    "key, question_hash, answer_hash, path_hash, position, has_copies, former_keys, "
-    "text, label, neighbours, edited_if_exact, changed_at, decided_on, reviews, packed_reviews, "
-    f"{LAST_RATED_COLUMNS}, {SCHEDULE_COLUMNS}, {PROGRESS_COLUMNS}, trace"
-).split(", ")
+# A new history starts on a card with its key. Linking then has only the exceptions to rewrite.
 _SAVE_HISTORY = f"""
-    INSERT INTO histories (id, {", ".join(_SUMMARY_COLUMNS)})
-    VALUES (?{", ?" * len(_SUMMARY_COLUMNS)})
+    INSERT INTO histories (id, {", ".join(SUMMARY_COLUMNS)}, card)
+    VALUES (?{", ?" * len(SUMMARY_COLUMNS)}, (SELECT row FROM cards WHERE key = ?2))
     ON CONFLICT (id) DO UPDATE
-    SET {", ".join(f"{column} = excluded.{column}" for column in _SUMMARY_COLUMNS)}
+    SET {", ".join(f"{column} = excluded.{column}" for column in SUMMARY_COLUMNS)}
 """
-
-
-class _Batch(NamedTuple):
-    places: Places
-    extents: dict[str, bytes]  # of each history
-
-
-class _Summaries(NamedTuple):
-    rows: list[Row]
-    activity: list[tuple[int, int, int]]
-    aliased_ids: set[str]  # the ids that some of these bore before they took an alias
 
 
 class HistoryLoader:
@@ -79,7 +51,7 @@ class HistoryLoader:
         names = sorted(self._new)
         if not names:
             return
-        summarise = partial(_summarise, memories.stored_model(self._index).parameters)
+        summarise = partial(summarise_batch, memories.stored_model(self._index).parameters)
         batches = (
             self._store_extents(names[start : start + _BATCH])
             for start in range(0, len(names), _BATCH)
@@ -94,7 +66,7 @@ class HistoryLoader:
             self._index.write_many("INSERT OR IGNORE INTO aliased_ids VALUES (?)", zip(ids))
             self._save(summarise(self._store_extents(ids)))
 
-    def _store_extents(self, ids: list[str]) -> _Batch:
+    def _store_extents(self, ids: list[str]) -> Batch:
         """Add the new extents to the old. Returns the histories to sum up again."""
         merged, dissolved = self._merge_extents(ids)
         self._index.write_many("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", merged)
@@ -109,14 +81,13 @@ class HistoryLoader:
             self._remove_histories(dissolved)
         if by_name.pop(_COLLECTION, None):
             self._replay_collection()
-        return _Batch(places_of(self._index, by_name.values()), by_name)
+        return Batch(places_of(self._index, by_name.values()), by_name)
 
-    def _save(self, batch: _Summaries) -> None:
+    def _save(self, batch: Summaries) -> None:
         self._index.write_many(_SAVE_HISTORY, batch.rows)
         self._add_activity(batch.activity, sign=1)
-        for name, key, *_ in batch.rows:
-            self._changes.histories.add(name)
-            self._changes.keys.add(key)
+        self._changes.histories.update(row[0] for row in batch.rows)
+        self._changes.keys.update(row[1] for row in batch.rows)
 
     def _merge_extents(self, ids: list[str]) -> tuple[list[Row], list[str]]:
         """Each history's name, root and extents, old and new; and the names that are no one's."""
@@ -192,7 +163,7 @@ class HistoryLoader:
             for root, extents in sorted(self._stored_extents([_COLLECTION])[_COLLECTION].items())
             for event in events.decode_lines(*lines_at(self._index, [extents]))
         }
-        for _, event in not_undone(in_order(roots)):
+        for event in not_undone(in_order(roots)):
             match event:
                 case events.ExamPlanned():
                     plan = roots[event], event.scope, ordinal(event.day), ordinal(event.exam_on)
@@ -216,55 +187,3 @@ class HistoryLoader:
             "events", "id_collisions", "aliased_ids", "histories", "possible_matches", "activity"
         )
         self._replay_collection()
-
-
-def _summarise(parameters: Sequence[float], batch: _Batch) -> _Summaries:
-    """No database is used, so any process can do this."""
-    model, aliased_ids = MemoryModel(parameters), set()
-    rows: list[Row] = []
-    with trusting_extents():
-        texts = read_histories(batch.places, list(batch.extents.values()))
-    for name, lines in zip(batch.extents, texts, strict=True):
-        history = replay(events.decode_lines(lines))
-        rows.append((name, *_summary(name, history), *memories.summarise(model, history)))
-        if first_id := copied_from(history):
-            aliased_ids.add(first_id)
-    column = 1 + _SUMMARY_COLUMNS.index("packed_reviews")
-    return _Summaries(rows, packed_reviews.tally(row[column] for row in rows), aliased_ids)
-
-
-def _summary(name: str, history: History) -> Row:
-    known_by: Row = (name, None, None, 0, 0, False, None, None, 0, None)
-    if history.fingerprints:
-        latest = history.fingerprints[-1]
-        former_keys = sorted({past.key for past in history.fingerprints} - {latest.key})
-        known_by = (
-            latest.key,
-            latest.question,
-            latest.answer,
-            latest.path,
-            latest.position,
-            mark(latest.text_hash) in latest.lookalikes,
-            json_list(former_keys) if former_keys else None,
-            latest.text,
-            latest.label,
-            json_list(chain(*latest.neighbours)) if latest.neighbours else None,
-        )
-    last_rated = {review.grade: review.day for review in sorted(history.reviews.values())}
-    return (
-        *known_by,
-        int(history.edited),
-        history.changed_at,
-        ordinal(history.decided_on),
-        len(history.reviews),
-        packed_reviews.pack(history.reviews.values(), history.first_sights),
-        *map(ordinal, map(last_rated.get, _GRADES)),
-        *schedule_columns(history.schedule),
-        ordinal(history.introduced_on),
-        ordinal(history.graded_on),
-        int(history.needs_repeat),
-        FOREVER if history.suspended else ordinal(history.buried_until),
-        int(history.flagged),
-        ordinal(history.booking.exam_on) if history.booking else 0,
-        ordinal(history.booking.due) if history.booking else 0,
-    )

@@ -9,7 +9,7 @@ from flashcards.storage.changes import Changes
 from flashcards.storage.files.scan import UNSETTLED
 from flashcards.storage.index.database import IN_JSON_LIST, Index, json_list
 from flashcards.storage.index.note_rows import Contents, NoteFile
-from flashcards.storage.index.schema import SCHEDULE_COLUMNS, rows_of
+from flashcards.storage.index.schema import LINKING_INDEXES, SCHEDULE_COLUMNS, rows_of
 from flashcards.text import natural_order
 
 _LARGE_LOAD_CARDS = 10_000
@@ -72,7 +72,7 @@ class NoteLoader:
         index.write_many(
             "UPDATE files SET stamp = ?, digest = ?, audited = audited AND ? WHERE id = ?", files
         )
-        index.build_card_indexes()
+        index.build_card_indexes(LINKING_INDEXES)  # the rest once the cards have their schedules
 
     def _replace(self, note: NoteFile, read: Contents) -> None:
         self._changes.files.add(note.name)

@@ -8,6 +8,7 @@ import marshal
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from flashcards.cards import ReviewKind, Schedule
@@ -18,11 +19,12 @@ from flashcards.storage.index.database import DamagedError, Index, Row
 from flashcards.storage.index.schema import MEMORY_COLUMNS
 
 if TYPE_CHECKING:
-    from flashcards.storage.journal.replay import History
+    from flashcards.storage.journal.replay import History, Log
 
 _PARAMETERS = "memory parameters"
 _MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
 _LONGEST_FIRST_INTERVAL_DAYS = 30
+_IMPORTED = ReviewKind.IMPORTED
 
 
 def stored_model(index: Index) -> MemoryModel:
@@ -31,9 +33,9 @@ def stored_model(index: Index) -> MemoryModel:
     return MemoryModel(json.loads(stored) if stored else DEFAULT_PARAMETERS)
 
 
-def summarise(model: MemoryModel, history: "History") -> Row:
+def summarise(model: MemoryModel, history: "History", log: "Log") -> Row:
     """The history's `MEMORY_COLUMNS`, and then its packed trace."""
-    start, days, grades = trace = _trace(history)
+    start, days, grades = trace = _trace(history, log)
     packed = marshal.dumps((start and (*start,), list(days), bytes(grades)), _MARSHAL_VERSION)
     return *_memory_columns(model, trace), packed
 
@@ -82,22 +84,25 @@ def replay_all(index: Index, parameters: Sequence[float], progress: Progress) ->
     index.with_recovery(replay)
 
 
-def _trace(history: "History") -> Trace:
+def _trace(history: "History", log: "Log") -> Trace:
     """The reviews since the card was last new or, if it came here known, since it came."""
-    reviews = sorted(history.reviews.values())
-    reviews = reviews[bisect_left(reviews, (max(history.first_sights, default=0),)) :]
-    known = None
-    if history.first_result and not history.first_sights:
-        known = history.first_result.as_schedule()
-    if history.first_sights and reviews:
-        first = reviews[0]
-        # Anki's log may lack the card's beginning: no new card gets so long an interval.
-        if first.kind is ReviewKind.IMPORTED and first.interval_days > _LONGEST_FIRST_INTERVAL_DAYS:
-            known = Schedule(first.day, first.interval_days, first.day, first.ease_hundredths)
-    if known:
-        reviews = [review for review in reviews if review.day > known.reviewed_on]
-    days = [review.day.toordinal() for review in reviews]
-    return Trace(known and memory_for(known), days, [review.grade for review in reviews])
+    start = bisect_left(log.times_ms, max(history.first_sights, default=0))
+    days, grades = log.days[start:], log.grades[start:]
+    if not (known := _known_on_arrival(history)):
+        return Trace(None, days, grades)
+    known_on = known.reviewed_on.toordinal()
+    is_later = [day > known_on for day in days]
+    return Trace(memory_for(known), [*compress(days, is_later)], [*compress(grades, is_later)])
+
+
+def _known_on_arrival(history: "History") -> Schedule | None:
+    if not history.first_sights:
+        return history.first_result.as_schedule() if history.first_result else None
+    first = history.reviews.get(max(history.first_sights))
+    # Anki's log may lack the card's beginning: no new card gets so long an interval.
+    if first and first.kind is _IMPORTED and first.interval_days > _LONGEST_FIRST_INTERVAL_DAYS:
+        return Schedule(first.day, first.interval_days, first.day, first.ease_hundredths)
+    return None
 
 
 def _memory_columns(model: MemoryModel, trace: Trace) -> Row:

@@ -1,6 +1,7 @@
 """The schedule of a card that has two histories, as when a machine met it only after an edit."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from flashcards.storage.index import memories
 from flashcards.storage.index.database import IN_JSON_LIST, Index, json_list
@@ -15,7 +16,8 @@ def merge_schedules(index: Index, rows: Iterable[int]) -> None:
     """Linking took the later history's schedule. A pass in it must not shorten the other's."""
     several = f"SELECT card FROM histories WHERE card {IN_JSON_LIST} GROUP BY 1 HAVING count(*) > 1"
     for row in index.column(several, json_list(rows)):
-        merged = replay(each for name in of_card(index, row) for each in stored_events(index, name))
+        pasts = (stored_events(index, name) for name in of_card(index, row))
+        merged = replay([*chain(*pasts)])
         if merged.schedule:
             # Not if the note's own schedule is later, or the card waits to be asked after an edit.
             index.write(
@@ -26,7 +28,7 @@ def merge_schedules(index: Index, rows: Iterable[int]) -> None:
                 row,
             )
         # The memory model reads the history whose id the card bears, and should see both.
-        *memory, trace = memories.summarise(memories.stored_model(index), merged)
+        *memory, trace = memories.summarise(memories.stored_model(index), merged, merged.log())
         index.write(f"UPDATE cards SET ({MEMORY_COLUMNS}) = (?, ?) WHERE row = ?", *memory, row)
         index.write(
             "UPDATE histories SET trace = ? WHERE id = (SELECT id FROM cards WHERE row = ?)",

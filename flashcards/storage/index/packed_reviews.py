@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from datetime import date
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
-from flashcards.cards import Grade, Review, ReviewKind
+from flashcards.cards import Grade, ReviewKind
+
+if TYPE_CHECKING:
+    from flashcards.storage.journal.replay import Log
 
 _LONGEST_REVIEW_MS = 3_600_000
 
@@ -25,13 +29,13 @@ _PRACTICE_KINDS = frozenset((ReviewKind.CRAM, ReviewKind.REPEAT))
 _AGAIN = Grade.AGAIN
 
 
-def pack(reviews: Iterable[Review], first_sights: Set[int]) -> bytes:
+def pack(log: "Log", first_sights: Set[int]) -> bytes:
     """Two numbers for each review: a code that holds its day and outcome, then its duration."""
     numbers: list[int] = []
     last_day = None
     # Looking up an enum's member costs more than the rest of the loop.
     practice, first_sight, recalled, forgotten = _OUTCOMES
-    for at_ms, day, grade, duration_ms, kind, _, _ in sorted(reviews):
+    for at_ms, day, grade, duration_ms, kind in zip(*log, strict=True):
         if at_ms in first_sights:
             outcome, last_day = first_sight, day
         elif day == last_day or kind in _PRACTICE_KINDS:
@@ -40,7 +44,7 @@ def pack(reviews: Iterable[Review], first_sights: Set[int]) -> bytes:
             outcome = forgotten if grade is _AGAIN else recalled
             last_day = day
         is_plausible = 0 <= duration_ms <= _LONGEST_REVIEW_MS
-        numbers += day.toordinal() << 2 | outcome, duration_ms if is_plausible else 0
+        numbers += day << 2 | outcome, duration_ms if is_plausible else 0
     return array("I", numbers).tobytes()
 
 

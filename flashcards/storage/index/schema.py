@@ -17,6 +17,7 @@ PROGRESS_COLUMNS = (
     f"{MEMORY_COLUMNS}"
 )
 LAST_RATED_COLUMNS = "again_on, hard_on, good_on, easy_on"  # the last day with each grade
+LATEST_FIRST = "decided_on > 0 DESC, changed_at DESC, id"  # the histories of one card
 
 
 def _numbers(columns: str) -> str:
@@ -74,7 +75,8 @@ CREATE TABLE histories (
 );
 CREATE INDEX histories_by_key ON histories (key);
 CREATE INDEX labelled_histories ON histories (path_hash) WHERE label > 0;
-CREATE INDEX histories_by_card ON histories (card);
+-- Of two on one card, one that only put it aside must not hide the other's schedule.
+CREATE INDEX histories_by_card ON histories (card, {LATEST_FIRST});
 CREATE INDEX inexact_histories ON histories (id) WHERE is_exact = 0;
 -- The cards that a history without an exact one was weighed against.
 CREATE TABLE possible_matches (
@@ -89,12 +91,14 @@ CREATE TABLE dismissals (finding TEXT);
 """
 
 # Apart from the tables, because a large load is faster when these are built after it.
-CARD_INDEXES = {
+LINKING_INDEXES = {
     "cards_by_key": "(key)",
     "cards_by_id": "(id) WHERE id <> key",
     "cards_by_question": "(question_hash)",
     "cards_by_answer": "(answer_hash)",
     "cards_by_label": "(label) WHERE label > 0",
+}
+CARD_INDEXES = LINKING_INDEXES | {
     "cards_by_due": (
         "(due, held_until, siblings, deck, interval_days, "
         f"reviewed_on, stability, {MEMORY_COLUMNS})"

@@ -9,6 +9,7 @@ import os
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from flashcards.text import counted
 from flashcards.user_dirs import state_folder
 
 _MISSING, _NOTICE = "missing", "to-tell.txt"
+_PIECE_BYTES = 1 << 16
 
 
 class CopiedFile(NamedTuple):
@@ -157,11 +159,12 @@ class LocalCopy:
 
     def _extend(self, old: JournalFile | None, file: JournalFile) -> bool:
         """Copy what a file has gained. Returns False if it no longer begins as it did."""
-        kept, data = old.read() if old else b"", file.read()
-        if not data.startswith(kept):
-            return False
-        if len(data) > len(kept):
-            self.append(file.path, data[len(kept) :])
+        with file.path.open("rb") as journal, old.path.open("rb") if old else BytesIO() as kept:
+            while piece := kept.read(_PIECE_BYTES):
+                if journal.read(len(piece)) != piece:
+                    return False
+            if gained := journal.read():
+                self.append(file.path, gained)
         return True
 
     def _set_aside(self, rewritten: list[JournalFile]) -> None:

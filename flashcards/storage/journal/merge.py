@@ -15,15 +15,13 @@ from flashcards.storage.journal import events
 from flashcards.storage.journal.events import Event, Reviewed, Scheduled
 from flashcards.storage.journal.fingerprint import digest
 
-Timed = tuple[float, Event]
 
-
-def reconciled(counting: Sequence[Timed], ordered: Sequence[Timed]) -> Iterator[Timed]:
+def reconciled(counting: Sequence[Event], ordered: Sequence[Event]) -> Iterator[Event]:
     """The events that count, with such grades corrected. `ordered` also has the undone ones."""
     ancestry = _Ancestry(ordered)
     current: Scheduled | None = None
     decided_by, was_corrected = "", False
-    for moment, event in counting:
+    for event in counting:
         outcome = event
         if _sets_schedule(event) and isinstance(event, Reviewed) and event.schedule and current:
             # A machine that has seen a corrected schedule counts its repetitions on from there.
@@ -35,7 +33,7 @@ def reconciled(counting: Sequence[Timed], ordered: Sequence[Timed]) -> Iterator[
         if _sets_schedule(outcome):
             current = getattr(outcome, "schedule", None)
             decided_by, was_corrected = event.id, current != getattr(event, "schedule", None)
-        yield moment, outcome
+        yield outcome
 
 
 def _sets_schedule(event: Event) -> bool:
@@ -62,9 +60,9 @@ def _merged(current: Scheduled, event: Reviewed, result: Scheduled) -> Scheduled
 
 
 class _Ancestry:
-    def __init__(self, ordered: Sequence[Timed]) -> None:
-        self._places = {event.id: place for place, (_, event) in enumerate(ordered)}
-        self._previous = {event.id: event.after for _, event in ordered}
+    def __init__(self, ordered: Sequence[Event]) -> None:
+        self._places = {event.id: place for place, event in enumerate(ordered)}
+        self._previous = {event.id: event.after for event in ordered}
 
     def follows(self, event: Event, earlier_id: str) -> bool:
         """Whether the machine that made an event had seen an earlier one."""

@@ -1,39 +1,50 @@
 """What one card's events add up to. No scheduler runs here: each event holds its result."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
+from typing import NamedTuple
 
-from flashcards.cards import Review, ReviewKind, Schedule
+from flashcards.cards import Grade, Review, ReviewKind, Schedule
 from flashcards.scheduling.scheduler import needs_repeat
 from flashcards.storage.journal import events
-from flashcards.storage.journal.events import Event, Fingerprint
+from flashcards.storage.journal.events import Event, Fingerprint, Reviewed, Undone
 from flashcards.storage.journal.merge import reconciled
 from flashcards.storage.journal.wrong_clock import misdated
 
 _CRAM, _REPEAT = ReviewKind.CRAM, ReviewKind.REPEAT  # slow to look up, a million times over
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def in_order(unordered: Iterable[Event]) -> list[tuple[float, Event]]:
-    """Each event once, with its time put forward if need be to follow the event that it names."""
+def in_order(unordered: Iterable[Event]) -> list[Event]:
+    """Each event once, by time, but never before the event that it names."""
     by_id = {event.id: event for event in unordered}
-    ranks: dict[str, tuple[float, int, str]] = {}
+    ranks: dict[str, tuple[datetime, int, str]] = {}
     for name in sorted(by_id):
         unranked: dict[str, Event] = {}
         while name in by_id and name not in ranks and name not in unranked:
             unranked[name] = by_id[name]
             name = by_id[name].after
-        moment, depth, _ = ranks.get(name, (0.0, 0, ""))
+        moment, depth, _ = ranks.get(name, (_EPOCH, 0, ""))
         for event in reversed(unranked.values()):
-            moment, depth = max(moment, event.at.timestamp()), depth + 1
+            moment, depth = max(moment, event.at), depth + 1
             ranks[event.id] = (moment, depth, event.id)
-    return [(moment, by_id[name]) for moment, _, name in sorted(ranks.values())]
+    return [by_id[name] for _, _, name in sorted(ranks.values())]
 
 
-def not_undone(ordered: Sequence[tuple[float, Event]]) -> Sequence[tuple[float, Event]]:
-    """The events that were not undone."""
-    undone = {event.target for _, event in ordered if isinstance(event, events.Undone)}
-    return [each for each in ordered if each[1].id not in undone] if undone else ordered
+def not_undone(ordered: Sequence[Event]) -> Sequence[Event]:
+    undone = {event.target for event in ordered if type(event) is Undone}
+    return [event for event in ordered if event.id not in undone] if undone else ordered
+
+
+class Log(NamedTuple):
+    """A card's reviews, oldest first, column by column."""
+
+    times_ms: Sequence[int] = ()
+    days: Sequence[int] = ()  # as ordinals
+    grades: Sequence[Grade] = ()
+    durations_ms: Sequence[int] = ()
+    kinds: Sequence[ReviewKind] = ()
 
 
 @dataclass(slots=True)
@@ -53,7 +64,7 @@ class History:
     decided_on: date | None = None  # a schedule in the note counts only if it is later
     introduced_on: date | None = None
     graded_on: date | None = None
-    needs_repeat: bool = False
+    grade: Grade | None = None  # that was given here on that day
     suspended: bool = False
     flagged: bool = False
     buried_until: date | None = None
@@ -62,18 +73,30 @@ class History:
     def schedule(self) -> Schedule | None:
         return self.result.as_schedule() if self.result else None
 
+    @property
+    def needs_repeat(self) -> bool:
+        return self.grade is not None and needs_repeat(self.grade)
 
-def replay(unordered: Iterable[Event]) -> History:
-    by_id = {event.id: event for event in unordered}
-    chain = _as_one_chain(by_id.values())
-    ordered = chain or in_order(by_id.values())
-    history = History(ordered[-1][1].card, ordered[-1][1].id) if ordered else History()
+    def log(self) -> Log:
+        if not self.reviews:
+            return Log()
+        times_ms, days, *rest, _, _ = zip(*sorted(self.reviews.values()), strict=True)
+        return Log(times_ms, list(map(date.toordinal, days)), *rest)
+
+
+def replay(unordered: Sequence[Event]) -> History:
+    chain = _as_one_chain(unordered)
+    ordered = chain or in_order(unordered)
+    history = History(ordered[-1].card, ordered[-1].id) if ordered else History()
     counting = not_undone(ordered)
-    may_clash = not chain and any(isinstance(event, events.Reviewed) for event in by_id.values())
-    for moment, event in reconciled(counting, ordered) if may_clash else counting:
-        if isinstance(event, events.Reviewed):
+    may_clash = not chain and Reviewed in map(type, ordered)
+    moment, changed_at = _EPOCH, None
+    for event in reconciled(counting, ordered) if may_clash else counting:
+        if event.at > moment:  # a slow clock does not take the history back in time
+            moment = event.at
+        if type(event) is Reviewed:
             _review(history, event)
-            history.changed_at = moment
+            changed_at = moment
         elif isinstance(event, events.FingerprintRecorded):
             history.fingerprints.append(event.fingerprint)
             _mark_edited(history, edited=event.edited)
@@ -81,20 +104,19 @@ def replay(unordered: Iterable[Event]) -> History:
         elif isinstance(event, events.Separated):
             _separate(history, event.text)
         elif _apply(history, event):
-            history.changed_at = moment
+            changed_at = moment
+    history.changed_at = changed_at.timestamp() if changed_at else None
     return history
 
 
-def _as_one_chain(unique: Collection[Event]) -> list[tuple[float, Event]] | None:
+def _as_one_chain(unordered: Sequence[Event]) -> list[Event] | None:
     """The events in order, if each was made by a machine that had seen all the earlier ones."""
-    successors = {event.after: event for event in unique}
-    chain, moment, name = [], 0.0, ""
+    successors = {event.after: event for event in unordered}
+    chain, name = [], ""
     while event := successors.pop(name, None):
-        if (stated := event.at.timestamp()) > moment:
-            moment = stated
+        chain.append(event)
         name = event.id
-        chain.append((moment, event))
-    return chain if len(chain) == len(unique) else None
+    return chain if len(chain) == len(unordered) else None
 
 
 def _apply(history: History, event: Event) -> bool:
@@ -103,7 +125,7 @@ def _apply(history: History, event: Event) -> bool:
             _import(history, event)
         case events.Rescheduled():
             _decide(history, event.schedule, event.overrides or event.day)
-            history.graded_on, history.needs_repeat = None, False
+            history.graded_on = history.grade = None
             history.booking = event.booking
         case events.Suspended():
             history.suspended = event.suspended
@@ -116,29 +138,27 @@ def _apply(history: History, event: Event) -> bool:
     return True
 
 
-def _review(history: History, event: events.Reviewed) -> None:
+def _review(history: History, event: Reviewed) -> None:
+    day, kind, result, reviews = event.day, event.kind, event.schedule, history.reviews
     at_ms = round(event.at.timestamp() * 1000)
     if event.overrides:
-        _redate(history, event.day, at_ms)
+        _redate(history, day, at_ms)
     # Two grades within a millisecond are still two.
-    while at_ms in history.reviews:
+    while at_ms in reviews:
         at_ms += 1
-    result = event.schedule
     interval_days, ease = (result.interval_days, result.ease_hundredths) if result else (0, 0)
-    history.reviews[at_ms] = Review(
-        at_ms, event.day, event.grade, event.duration_ms, event.kind, interval_days, ease
-    )
-    history.first_result = history.first_result or result
-    if event.kind is _CRAM:
+    fields = at_ms, day, event.grade, event.duration_ms, kind, interval_days, ease
+    reviews[at_ms] = tuple.__new__(Review, fields)  # in half the time of `Review(*fields)`
+    if kind is _CRAM:
+        history.first_result = history.first_result or result
         return
-    if event.kind is not _REPEAT:
+    if kind is not _REPEAT:
         history.booking = event.booking
     if event.new:
         history.first_sights.add(at_ms)
-        history.introduced_on = event.day
-    _decide(history, result, event.overrides or event.day)
-    history.graded_on = event.day
-    history.needs_repeat = needs_repeat(event.grade)
+        history.introduced_on = day
+    _decide(history, result, event.overrides or day)
+    history.graded_on, history.grade = day, event.grade
 
 
 def _redate(history: History, day: date, at_ms: int) -> None:
@@ -158,7 +178,7 @@ def _import(history: History, event: events.Imported) -> None:
     history.suspended = event.suspended
     if event.schedule:
         _decide(history, event.schedule, event.schedule.reviewed_on)
-        history.graded_on, history.needs_repeat = event.schedule.reviewed_on, False
+        history.graded_on, history.grade = event.schedule.reviewed_on, None
 
 
 def _decide(history: History, result: events.Scheduled | None, day: date) -> None:
