@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from flashcards.audit.find import Passage
+from flashcards.formats.markdown.tags import TAG
 from flashcards.formulas.parsing.equations import Side
 from flashcards.formulas.parsing.notation import words
 from flashcards.formulas.parsing.statements import Statement
@@ -112,7 +113,7 @@ def _says_more(text: str, metric: Metric) -> bool:
 
 def _asked(sentence: str) -> Metric | None:
     """The one metric that these words call for, as "Which formula gives recall?" does."""
-    sentence = re.sub(r"#[\w/]+", "", sentence)
+    sentence = TAG.sub("", sentence)
     metric = _named_last(sentence) or _named_last(_REMARK.sub("", sentence))
     if metric is None or len(metrics_named_in(sentence)) > 1:
         return None

@@ -81,7 +81,7 @@ class ScalarFormula:
 def read_scalar_formula(
     answer: str, macros: Macros = NO_MACROS, question: str = ""
 ) -> ScalarFormula | None:
-    label, bodies = _stated_formula(answer, macros)
+    label, bodies = _stated_formula(answer, question, macros)
     if not label or not label.expression or not bodies:
         return None
     formula = ScalarFormula(label.text, rewrite(bodies[0], _as_quantity), question)
@@ -90,7 +90,7 @@ def read_scalar_formula(
 
 def data_formula_on(card: Card, macros: Macros) -> DataFormula | None:
     """One with no left side needs a question in words, which says what it works out."""
-    label, bodies = _stated_formula(card.answer, macros)
+    label, bodies = _stated_formula(card.answer, card.question, macros)
     if label and not (label.expression and _is_quantity(label.expression, label.text)):
         return None
     if not (label or topic_of(card)):
@@ -106,12 +106,15 @@ def topic_of(card: Card) -> str:
     return text if len(text) <= _LONGEST_TOPIC and not re.search(r"[=$\\\n\[]", text) else ""
 
 
-def _stated_formula(answer: str, macros: Macros) -> tuple[Side | None, list[Expression]]:
+def _stated_formula(
+    answer: str, question: str, macros: Macros
+) -> tuple[Side | None, list[Expression]]:
     """The left side of an answer's one formula, if it has one, and the sides that give it."""
     try:
         found = read_answer(answer, macros)
         stated = [each for each in found.statements if each.role in ("main", "alternative", "case")]
-        if len(stated) != 1 or {*stated[0].relations} - {"="} or hints_in(answer).has_matrices:
+        is_of_matrices = hints_in(f"{question} {answer}").has_matrices
+        if len(stated) != 1 or {*stated[0].relations} - {"="} or is_of_matrices:
             return None, []
         conditions = [each for each in found.statements if each.role == "condition"]
         if any({*each.relations} & {"<", "≤"} for each in conditions):

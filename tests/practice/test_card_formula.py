@@ -42,7 +42,6 @@ def test_the_reading_spells_out_every_product(answer, reading):
         r"$\text{Dom}(\lambda f) = \text{Dom}f$",
         r"$V = \text{ker}(A - 3I)$",
         r"$\alpha x^m = o(x^n)$",
-        "$A = LU$",
         "F1 = 2*prec*rec/(prec+rec+eps)",
         "$y[n] = x[-n]$",
         r"$\sum_{i=1}^n x_i = x_1 + \dots + x_n$",
@@ -50,6 +49,10 @@ def test_the_reading_spells_out_every_product(answer, reading):
 )
 def test_an_uncertain_reading_is_not_offered(answer):
     assert read_scalar_formula(answer) is None
+
+
+def test_a_product_of_matrices_is_not_offered():
+    assert read_scalar_formula("$A = LU$", question="What is the LU decomposition?") is None
 
 
 def test_the_value_is_exact_and_the_working_shows_the_numbers():

@@ -63,6 +63,7 @@ def test_a_difference_that_the_notation_forgives_is_not_wrong(answer, defensible
         (r"$\pi_0 T^t$, for the transition matrix", "pi_0 T^t", "T^t pi_0"),
         (r"$\sum_b P(A, B=b)$", "sum_b P(A, b)", "sum_b P(A | b)"),
         (r"$O(|V|^2)$ with an adjacency matrix", "O(V^2)", "O(V)"),
+        ("(AB)'", "B^T A^T", "A^T B^T"),
         ("Q = TdS", "Q = T dS", "Q = S dT"),
         ("$a^2 - b^2 + i2ab$", "a^2 + 2abi - b^2", "a^2 + b^2 + 2abi"),
         ("$zz^*$", "z z*", "z + z*"),
@@ -85,7 +86,7 @@ def test_another_way_to_write_it_is_right_and_a_slip_is_not(answer, same, slip):
     ("card", "same", "slip"),
     [
         ("mean(x)", r"\bar{x}", "2 xbar"),
-        ("mean(x)", "xbar", "mean(x^2)"),
+        ("mean(x)", "xbar", "xbar^2"),
         ("X'X", "X^T X", "X X^T"),
         ("A'", "A^T", "2A^T"),
         ("A or B", "B ∨ A", "A ∧ B"),

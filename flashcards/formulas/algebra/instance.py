@@ -47,7 +47,10 @@ _CONNECTIVES: dict[tuple[str, ...], Callable[..., int]] = {
 _CONNECTIVE = {sign: meaning for signs, meaning in _CONNECTIVES.items() for sign in signs}
 _COMPLEX: dict[str, Callable[..., Any]] = {
     sign: OPERATIONS[sign] for sign in ("+", "-", "*", "/", "neg", "abs")
-} | {"^": pow, "exp": cmath.exp, "sin": cmath.sin, "cos": cmath.cos}
+} | {
+    "^": pow,
+    **{name: getattr(cmath, name) for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+}
 _IN_ANY_ORDER = ("set", "gcd", "lcm")
 _SIZE = 3  # of a vector, and the number of points at which an integral or a limit is taken
 _OUTCOMES = range(6)

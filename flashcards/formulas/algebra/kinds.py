@@ -28,7 +28,7 @@ _STATISTIC_NAMED = {
     "cor": "Corr",
 }
 MINUS_ONE = apply("neg", whole(1))
-_ALWAYS_NUMBERS = frozenset("αγηλσnkN")
+ALWAYS_NUMBERS = frozenset("αγηλσnkN")
 _GROWTH = (Name("O"), Name("Θ"), Name("Ω"))  # whose capitals are sizes
 
 
@@ -37,6 +37,7 @@ class Hints(NamedTuple):
 
     vectors: frozenset[str] = frozenset()  # under an arrow, or small and bold
     has_matrices: bool = False
+    may_cross: bool = False  # a × stands between letters that may be vectors
     is_boolean: bool = False  # + is or, × is and, and a bar is not
     has_assumption: bool = False  # such as independence, which random values do not keep to
 
@@ -147,7 +148,7 @@ def _matrices(card: Expression, both: Expression, hints: Hints) -> frozenset[str
     numbers += [call for call in applications(both, "call") if call.operands[0] in _GROWTH]
     certain = [each.operands[0] for each in applications(both, "transpose", "det", "tr")]
     certain = [factors_of(each)[0] for each in certain]
-    doubtful = {*names_in(*numbers), *_ALWAYS_NUMBERS} - {*names_in(*certain)}
+    doubtful = {*names_in(*numbers), *ALWAYS_NUMBERS} - {*names_in(*certain)}
     return frozenset(name for name in names_in(both) if _is_capital(name)) - doubtful
 
 
@@ -168,7 +169,7 @@ def _last_factors(expression: Expression) -> list[str]:
     """The last factor of each term: y and β in y − Xβ."""
     match expression:
         case Name(name):
-            return [] if name in _ALWAYS_NUMBERS else [name]
+            return [] if name in ALWAYS_NUMBERS else [name]
         case Apply("+" | "-" | "neg", terms):
             return [name for term in terms for name in _last_factors(term)]
         case Apply("*", (_, last)) | Apply("/" | "call", (last, *_)):

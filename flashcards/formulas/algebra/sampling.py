@@ -71,7 +71,9 @@ def agreement(
             return _by_truth_table(expected, found, instances)
         is_piecewise = signed or applications(both, *PIECEWISE)
         enough = _ENOUGH_FOR_PIECEWISE if is_piecewise else _ENOUGH_AGREEMENTS
-        return _by_value(expected, found, instances, enough if names_in(both) else 1)
+        return _by_value(
+            expected, found, instances, enough if names_in(both) else 1, is_strict=bool(signed)
+        )
     except TooMuchWorkError:
         return Agreement()
 
@@ -81,8 +83,14 @@ def _is_statement(expression: Expression) -> bool:
 
 
 def _by_value(
-    expected: Expression, found: Expression, instances: Iterator[Instance], enough: int
+    expected: Expression,
+    found: Expression,
+    instances: Iterator[Instance],
+    enough: int,
+    *,
+    is_strict: bool,
 ) -> Agreement:
+    """`is_strict` counts it as a difference if `found` ever has no value where `expected` has."""
     agreed, undefined = 0, []
     for instance in instances:
         wanted = None
@@ -101,7 +109,7 @@ def _by_value(
         agreed += 1
         if agreed == enough:
             break
-    if not agreed and len(undefined) >= _FEWEST_AGREEMENTS:
+    if (is_strict and undefined) or (not agreed and len(undefined) >= _FEWEST_AGREEMENTS):
         return Agreement(difference=undefined[0])
     # ln(a) − ln(b) will do for ln(a/b), but not a formula that seldom has a value at all.
     return Agreement(same=len(undefined) <= 2 * agreed >= 2 * min(enough, _FEWEST_AGREEMENTS))

@@ -4,7 +4,6 @@ from itertools import product
 
 from flashcards.formulas.algebra.expression import (
     EULER,
-    PI,
     Apply,
     Expression,
     Name,
@@ -36,7 +35,8 @@ def conventions(card: Expression, typed: Expression) -> dict[str, Expression]:
     meanings: dict[str, Expression] = {**_means(both), **_moments(both)}
     if "e" in names_in(card) or applications(card, "e", "exp", "ln"):
         meanings["e"] = EULER
-    if {"p", "q"} <= {*names} and not applications(both, "call", *BINDERS):
+    is_q_spelled_out = ("q" in names_in(card)) != ("q" in names_in(typed))
+    if is_q_spelled_out and "p" in names and not applications(both, "call", *BINDERS):
         meanings["q"] = minus(whole(1), Name("p"))
     if may_be_imaginary(card):
         meanings |= dict.fromkeys("ij", IMAGINARY_UNIT)
@@ -113,14 +113,6 @@ def with_values_as_events(expression: Expression, *both: Expression) -> Expressi
         return part
 
     return rewrite(expression, shortened) if calls else expression
-
-
-def with_pi_as_vector(expression: Expression, card: Expression) -> Expression:
-    """Among matrices, the π of `πP` is a distribution. That of `2πΣ` is the number."""
-    pairs = [each.operands for each in applications(card, "*") if PI in each.operands]
-    if not pairs or not all(isinstance(a, Name) or isinstance(b, Name) for a, b in pairs):
-        return expression
-    return rewrite(expression, lambda part: Name("π") if part == PI else part)
 
 
 def log_bases(card: Expression) -> tuple[str, ...]:

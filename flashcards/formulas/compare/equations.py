@@ -87,7 +87,10 @@ def _compare(card: Side, typed: Side, comparer: Comparer) -> Verdict:
         return unsure(f"The card cannot be compared by value. {card.trouble}")
     if typed.expression is None:
         return unsure(typed.trouble)
-    return comparer.compare(card.expression, typed.expression)
+    verdict = comparer.compare(card.expression, typed.expression)
+    if verdict.outcome == "wrong" and typed.adds_only_brackets_to(card):
+        return nearly("It has the card's symbols. Are its brackets what the card means?")
+    return verdict
 
 
 def _as_label(text: str) -> str:
@@ -201,10 +204,12 @@ class _Subject:
         return bool({*names_in(subject)} - {*names_in(*self._answers)} & {*names_in(typed)})
 
     def _bare(self, side: Side) -> Verdict:
+        if "≠" in self._card.relations:
+            return NO_MATCH
         if any(map(side.is_written_as, self._labels)):
             return right() if any(map(side.is_written_as, self._bodies)) else _ONLY_NAMES
         verdict, subject, typed = self._against_bodies(side), self._subject, side.expression
-        if verdict.outcome != "wrong" or not (subject and typed) or head_of(subject) != subject:
+        if verdict.outcome != "wrong" or not (subject and typed) or applications(subject, "call"):
             return verdict
         if self._is_label(side):
             return _ONLY_NAMES

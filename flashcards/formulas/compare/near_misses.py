@@ -34,10 +34,9 @@ from flashcards.formulas.algebra.kinds import (
     is_probability,
     statistic_of,
 )
-from flashcards.formulas.algebra.names import is_word, parts_of
 from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.algebra.sampling import Difference
-from flashcards.formulas.algebra.series import DOTS
+from flashcards.formulas.algebra.series import DOTS, INFINITY
 from flashcards.formulas.compare.conventions import with_log
 from flashcards.formulas.compare.verdict import Verdict, nearly, right, unsure
 from flashcards.formulas.numbers import Value, rounds_sensibly
@@ -61,8 +60,7 @@ _FAMILIES = {
 
 
 def near_miss(card: Expression, typed: Expression, same: Same, seen: Difference) -> Verdict | None:
-    reasons = _percentage, _constant_left_out, _other_antiderivative, _same_growth, _same_optimum
-    for reason in (*reasons, _caption, _total, _degrees):
+    for reason in (_percentage, _other_antiderivative, _same_growth, _same_optimum, _degrees):
         if verdict := reason(card, typed, same):
             return verdict
     return _rounding(card, typed, seen) or _other_notation(card, typed, same)
@@ -158,37 +156,6 @@ def _percentage(card: Expression, typed: Expression, same: Same) -> Verdict | No
     return nearly("One is 100 times the other: the same only if it is a percentage.")
 
 
-def _constant_left_out(card: Expression, typed: Expression, same: Same) -> Verdict | None:
-    """`x²/2` for `x²/2 + C`, and `√v` for `√(v + ε)`."""
-    for total in applications(card, "+"):
-        last = total.operands[1]
-        is_constant = last == Name("ε") or (total == card and to_text(last) in ("C", "c", "const"))
-        if is_constant and same(substitute(card, {to_text(last): whole(0)}), typed):
-            return nearly(f"It lacks only the constant {to_text(last)}.")
-    return None
-
-
-def _caption(card: Expression, typed: Expression, same: Same) -> Verdict | None:
-    """A word with no sign beside it may be a caption or a unit, and no factor: `2r metres`."""
-    factors = [f for each in applications(card, "*") if each.implied for f in each.operands]
-    words = [f.text for f in factors if isinstance(f, Name) and is_word(parts_of(f.text).stem)]
-    if words and same(substitute(card, dict.fromkeys(words, whole(1))), typed):
-        return nearly(f"It lacks only “{words[0]}”.")
-    return None
-
-
-def _total(card: Expression, typed: Expression, same: Same) -> Verdict | None:
-    """The V of E/V and D/V may well be E + D, though the card does not say so."""
-    missing = [Name(name) for name in names_in(card) if name not in names_in(typed)]
-    if len(missing) != 1 or all(each.operands[1] != missing[0] for each in applications(card, "/")):
-        return None
-    for total in dict.fromkeys(applications(typed, "+")):
-        is_plain = all(isinstance(p, Name) or p in applications(total, "+") for p in walk(total))
-        if is_plain and same(substitute(card, {missing[0].text: total}), typed):
-            return nearly(f"It is the same if {missing[0].text} is {to_text(total)}.")
-    return None
-
-
 def _degrees(card: Expression, typed: Expression, same: Same) -> Verdict | None:
     """`sin(90 − x)` for `sin(π/2 − x)`, and `π/6` for `30°`."""
     has_angles = PI in [*walk(card), *walk(typed)] or applications(card, *TRIGONOMETRY)
@@ -214,10 +181,6 @@ def _rounding(card: Expression, typed: Expression, seen: Difference) -> Verdict 
     decimals = {n for n in numbers_in(card) ^ numbers_in(typed) if n.denominator > 2}
     if decimals and math.fabs(found - expected) <= _ROUNDING * math.fabs(expected):
         return nearly("It is close, as if a constant were rounded.")
-    large = {n for n in numbers_in(typed) - numbers_in(card) if n.denominator > 2 or n >= 10}
-    missing = [name for name in names_in(card) if name not in names_in(typed)]
-    if missing and (large or not names_in(typed)):
-        return unsure(f"It has a number where the card has {missing[0]}.")
     return None
 
 
@@ -249,10 +212,9 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
     summed = names_in(*applications(card, "sum"))
     has_weights = any(is_probability(name) or name[0] in "wP" for name in summed)
     has_new_sum = has_weights and has_new(lambda whole: applications(whole, "sum"))
-    # A limit is taken at one random point, so f(x − h) does not tend to f(x) there.
-    is_alike_outside = not applications(card, "lim") and same(
-        rewrite(card, _as_head), rewrite(typed, _as_head)
-    )
+    # In a limit, an integral or an endless sum, other arguments may be a change of variable.
+    is_open = applications(card, "lim", "integral") or INFINITY in walk(card)
+    is_alike_outside = not is_open and same(rewrite(card, _as_head), rewrite(typed, _as_head))
     hides_terms = has_new_sum or DOTS.text in names_in(card)  # weights add up to 1
     if (
         _families(card) != _families(typed)

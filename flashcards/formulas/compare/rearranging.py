@@ -50,12 +50,15 @@ def _by_solving(sides: Sequence[Expression], plain: Comparer) -> Verdict:
     name, solution = solved
     left, other = _balanced(left, other)
     first, second = (substitute(each, {name: solution}) for each in (left, other))
+    lacks_a_name = bool({*names_in(subject, body)} - {*names_in(left, other)})
     if not plain.same(first, second, positive=True):
+        if lacks_a_name:
+            return NO_MATCH
         verdict = plain.by_value(first, second)
         if verdict.outcome != "wrong":
             return NO_MATCH if verdict.outcome == "right" else verdict
         return wrong(f"Your two sides differ where the card's are equal. {verdict.explanation}")
-    if plain.same(left, other) or {*names_in(subject, body)} - {*names_in(left, other)}:
+    if plain.same(left, other) or lacks_a_name:
         return nearly("That is true, but it says less than the card does.")
     opposite = {name: apply("neg", solution)}
     is_even = plain.same(substitute(left, opposite), substitute(other, opposite))

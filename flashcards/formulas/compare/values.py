@@ -1,7 +1,7 @@
 """The verdict on one typed expression against one of the card's, by their values."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import permutations, starmap
 
 from flashcards.formulas.algebra.expression import (
@@ -12,15 +12,14 @@ from flashcards.formulas.algebra.expression import (
     Number,
     applications,
     apply,
-    factors_of,
     head_of,
     names_in,
-    numbers_in,
     rewrite,
     substitute,
+    walk,
 )
-from flashcards.formulas.algebra.kinds import NO_HINTS, PIECEWISE, Hints, has_matrices, statistic_of
-from flashcards.formulas.algebra.names import parts_of, spelling
+from flashcards.formulas.algebra.kinds import LOGIC, NO_HINTS, PIECEWISE, Hints, statistic_of
+from flashcards.formulas.algebra.names import parts_of
 from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.algebra.sampling import Agreement, Difference, agreement, describe
 from flashcards.formulas.algebra.series import INFINITY, completed, free_names
@@ -29,9 +28,9 @@ from flashcards.formulas.compare.conventions import (
     conventions,
     log_bases,
     with_log,
-    with_pi_as_vector,
     with_values_as_events,
 )
+from flashcards.formulas.compare.kinds_of_letters import other_reading, swap_that_may_matter
 from flashcards.formulas.compare.near_misses import near_miss, rests_on_assumption
 from flashcards.formulas.compare.sequences import first_terms
 from flashcards.formulas.compare.verdict import Verdict, best, nearly, right, unsure, wrong
@@ -41,6 +40,7 @@ Pair = tuple[Expression, Expression]
 
 _MOST_UNUSED_NAMES = 4  # among which a renaming is looked for
 _MOST_SHOWN_NUMBERS = 8
+_MISREAD = "A letter is a function in one of them, and a quantity in the other."
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,9 @@ class Comparer:
         if cut := first_terms(card, typed):
             return best(list(starmap(self.compare, cut)))
         card, typed = self._in_basic_terms(card, typed)
-        foreign = self._foreign(card, typed)
-        if foreign and not self._agree(card, typed):
-            return self._with_other_names(card, typed, foreign)
         verdict = self.by_value(card, typed)
+        if verdict.outcome != "right":
+            verdict = self._on_other_names(card, typed, verdict)
         name = self.glossary.identify(typed) if verdict.outcome != "right" else ""
         if name and name == self.glossary.identify(card):
             return right()  # one of them is a percentage
@@ -68,7 +67,9 @@ class Comparer:
     def same(self, card: Expression, typed: Expression, *, positive: bool = False) -> bool:
         """With `positive`, for positive numbers only, so that |x| is x."""
         pair = self._in_basic_terms(card, typed)
-        return self._agree(*pair) and (positive or not self._difference_in_sign(*pair))
+        return self._agree(*pair) and (
+            positive or not (self._difference_in_sign(*pair) or other_reading(*pair, self.hints))
+        )
 
     def expand(self, expression: Expression) -> Expression:
         return self.glossary.expand(substitute(expression, self.definitions))
@@ -78,7 +79,6 @@ class Comparer:
         typed = substitute(typed, bare_calls(card, typed))
         if self.hints.has_matrices:
             typed = rewrite(typed, _pair_as_vector)
-            card, typed = (with_pi_as_vector(each, card) for each in (card, typed))
         card, typed = (with_values_as_events(each, card, typed) for each in (card, typed))
         card, typed = completed(self.expand(card), self.expand(typed))
         meanings = conventions(card, typed)
@@ -96,12 +96,11 @@ class Comparer:
     def by_value(self, card: Expression, typed: Expression) -> Verdict:
         """With every name taken as it stands."""
         results = list(self._agreements(card, typed))
-        if results[0].same and _lacks_transpose(card, typed):
-            return nearly("It matches if that is a dot product. The card has a transpose.")
-        if results[0].same and _may_swap_a_matrix(card, typed):
-            return nearly("It matches unless the capital is a matrix, whose order matters.")
         if results[0].same:
-            return self._unless_signs_differ(card, typed)
+            doubt = other_reading(card, typed, self.hints)
+            return nearly(doubt) if doubt else self._unless_signs_differ(card, typed)
+        if self.hints.may_cross and (doubt := swap_that_may_matter(card, typed, self.hints)):
+            return nearly(doubt)  # −(p × r) may be r × p
         if any(result.same for result in results):
             return nearly("That depends on the base of log. Write ln, log2 or log10.")
         seen = results[0].difference
@@ -136,61 +135,37 @@ class Comparer:
         if not seen:
             return right()
         own, given = _signed_stems(card), _signed_stems(typed)
-        if own and (applications(card, "max", "min") or given in (own, set())):
+        is_about_sign = own and (applications(card, "max", "min") or given in (own, set()))
+        if is_about_sign and seen.found is not None:
             return wrong(_gives(seen))
         return nearly(f"They agree for positive numbers only. {_gives(seen)}")
 
-    def _foreign(self, card: Expression, typed: Expression) -> list[str]:
-        """The typed names that the card says nothing about, and which could mean anything."""
-        own, is_basic = _quantities(card), self.glossary.is_basic
-        is_closed = any(map(is_basic, own)) and all(is_basic(n) or n == "β" for n in own)
-        return sorted(n for n in _quantities(typed) - own if not (is_closed and is_basic(n)))
+    def _on_other_names(self, card: Expression, typed: Expression, verdict: Verdict) -> Verdict:
+        """The verdict stands only if both have the same names.
 
-    def _with_other_names(self, card: Expression, typed: Expression, foreign: list[str]) -> Verdict:
-        """A renaming is never taken for right, since it is as often a slip."""
-        unused = sorted(_quantities(card) - _quantities(typed))
-        if not unused and self.other_names.issuperset(foreign):
-            return self.by_value(card, typed)
+        A name that one of them lacks may be a unit, a constant or another word for what the other
+        has, so a counter-example proves nothing. Nor is a renaming right: it is as often a slip.
+        """
+        own, given = _quantities(card), _quantities(typed)
+        foreign, unused = sorted(given - own), sorted(own - given)
+        are_cells = all(self.glossary.is_basic(name) for name in own ^ given)
+        if are_cells and (own == given or any(map(self.glossary.is_basic, own))):
+            return verdict if _called(card) == _called(typed) else unsure(_MISREAD)
+        if not foreign:
+            lacks = unsure(f"It lacks the card's {unused[0]}.")
+            return verdict if verdict.nearly_right else lacks
         orders = permutations(unused, len(foreign)) if len(unused) <= _MOST_UNUSED_NAMES else ()
-        verdict = unsure(f"The card has no {' or '.join(foreign[:3])}, so they cannot be compared.")
         for order in orders:
             pairs = list(zip(foreign, order, strict=True))
-            renamed = substitute(typed, {name: Name(meant) for name, meant in pairs})
-            if self._agree(card, renamed):
-                if self.other_names.issuperset(foreign):  # the card has both, so they are two
-                    return self.by_value(card, typed)
+            if self._agree(card, substitute(typed, {name: Name(meant) for name, meant in pairs})):
                 guess = " and ".join(f"{name} stood for {meant}" for name, meant in pairs)
                 return nearly(f"It would match the card if {guess}.")
-            if len(foreign) == len(unused) and all(starmap(_resembles, pairs)):
-                verdict = self.by_value(card, renamed)
-        return replace(verdict, outcome="unsure") if verdict.outcome == "right" else verdict
+        return unsure(f"The card has no {' or '.join(foreign[:3])}, so they cannot be compared.")
 
 
 def _other_half(typed: Expression) -> Expression:
     """With ∓ for ±, which is the same pair of values unless a ± on the left ties them down."""
     return substitute(typed, {SIGN.text: apply("neg", SIGN)})
-
-
-def _lacks_transpose(card: Expression, typed: Expression) -> bool:
-    """`w x` for `wᵀx`. Two vectors side by side are worked out as a dot product."""
-    has_sign = applications(typed, "transpose", "norm", "dot", "′", "^", "sum") or not all(
-        each.implied for each in applications(typed, "*")
-    )
-    return bool(applications(card, "transpose") and applications(typed, "*") and not has_sign)
-
-
-def _may_swap_a_matrix(card: Expression, typed: Expression) -> bool:
-    """`Kv` for `vK`, where no number, division or `*` says that K is no matrix."""
-    if has_matrices(apply("tuple", card, typed)) or numbers_in(card) or applications(card, "/"):
-        return False
-    own, given = _side_by_side(card), _side_by_side(typed)
-    return any(b + a in given and a.isupper() != b.isupper() for a, b in map(tuple, own - given))
-
-
-def _side_by_side(expression: Expression) -> set[str]:
-    """For each product of two with no sign between them, their first letters: `Kv` for K²v₀."""
-    products = [factors_of(each) for each in applications(expression, "*") if each.implied]
-    return {"".join(to_text(factor)[0] for factor in pair) for pair in products if len(pair) == 2}
 
 
 def _gives(difference: Difference) -> str:
@@ -203,16 +178,15 @@ def _gives(difference: Difference) -> str:
 
 def _quantities(expression: Expression) -> set[str]:
     statistics = [head_of(call) for call in applications(expression, "call") if statistic_of(call)]
-    return free_names(expression) - {*names_in(*statistics, SIGN, INFINITY)}
+    complements = [Name("c")] if statistics or applications(expression, *LOGIC) else []  # of Aᶜ
+    return free_names(expression) - {*names_in(*statistics, *complements, SIGN, INFINITY)}
 
 
-def _resembles(typed: str, own: str) -> bool:
-    """Whether one can hardly be anything but the other: `Zinsen` and `Zinsertrag`."""
-    first, second = parts_of(typed), parts_of(own)
-    if first.stem == second.stem:  # but D_0 is not D_1, nor f′ f
-        are_numbered = all(any(map(str.isdigit, each.script)) for each in (first, second))
-        return first.labels == second.labels and not are_numbered
-    return spelling(first.stem).casefold()[:4] == spelling(second.stem).casefold()[:4]
+def _called(expression: Expression) -> set[str]:
+    """The names that are used only as unknown functions."""
+    heads = [head_of(call) for call in applications(expression, "call") if not statistic_of(call)]
+    uses, calls = ([p for each in parts for p in walk(each)] for parts in ([expression], heads))
+    return {name for name in names_in(*heads) if uses.count(Name(name)) == calls.count(Name(name))}
 
 
 def _signed_stems(expression: Expression) -> set[str]:

@@ -40,7 +40,7 @@ SPELLED_ACCENT = re.compile(rf"(.|{'|'.join(LETTER_NAMED)})_?({'|'.join(ACCENTS.
 _MARK_NAMED = {word: mark for mark, word in ACCENTS.items()}
 _ENDS_IN_FUNCTION = re.compile(r"([^aeiou]{0,3}?)(sin|cos|tan|log|ln|exp|sqrt|Var|Cov)([xy]?)")
 _USUALLY_FUNCTIONS = words("f O Θ Φ Γ ψ σ ReLU")
-_ARITHMETIC = ("+", "-", "*", "×", "/", "^", "!", "%", "±", "∓", ".", "ᵀ")
+_ARITHMETIC = ("+", "-", "*", "·", "×", "/", "^", "!", "%", "±", "∓", ".", "ᵀ")
 _LOGIC_WORDS = {"and": "∧", "or": "∨", "not": "¬", "given": "|", "implies": "→"}
 
 
@@ -113,7 +113,9 @@ class FormulaNamer:
         if group.is_symbol("^") and at(at(tokens, position + 3).inner, 0).kind != "number":
             group = at(tokens, position + 3)  # f⁻¹(x)
         is_head = token.kind == "name" and (token.text in self.functions or before.text != "^")
-        is_call = group.is_group("(", "[") and self._is_call(token.text, group)
+        is_call = group.is_group("(", "[", *"{" * (token.text in "EP")) and self._is_call(
+            token.text, group
+        )
         is_operator = token.text in self.functions and is_word(token.text)  # arccot x
         if is_head and (is_call or (is_operator and group.is_wordlike)):
             token = token._replace(kind="function")

@@ -61,7 +61,10 @@ def claims_in(typed: Tokens, vocabularies: Sequence[Vocabulary], *, is_logic: bo
         for word in each.words
         if not is_known(word)
     ]
-    return Claims(formulas, [word for word in words if word[2:] and word.lower() not in FILLERS])
+    return Claims(
+        formulas,
+        [word for word in words if word[1:] and word.isalpha() and word.lower() not in FILLERS],
+    )
 
 
 def _is_like_prose(token: Token, *, is_known: bool) -> bool:

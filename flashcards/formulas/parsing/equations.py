@@ -26,25 +26,22 @@ from flashcards.formulas.parsing.typed_names import Vocabulary, vocabulary_of
 
 MOST_SIDES = 8
 # A d is a differential beside ∂ or ∫, above and below a bar, or alone with a letter: dU = TdS.
-_DIFFERENTIAL = re.compile(r"d[^/=+]{0,14}/\(?d[^\W\d_]|^d(?!f)[^\W\d_]=|TdS|[Pp]dV")
-# With no arrows, only custom tells these cross products from a product of numbers, as l × w is.
-_CROSS_PRODUCT = re.compile(r"(?<!×)(?:r×[pFvg]|[vEJIL]×[BH]|ω×[rv]|∇×)(?!.?×)")
+_DIFFERENTIAL = re.compile(r"d[^/=+]{0,14}/\(?d[^\W\d_]|^d(?!f)[^\W\d_]=")
+# A × between two letters or brackets, and not in a row of them as in m × g × h.
+_MAY_CROSS = re.compile(r"(?<![×\w])[^\W\d]\w*×[^\W\d]\w*(?![×\w])|\)×[^\W\d]|[^\W\d]×\(")
 # A T is a transpose unless it is also a quantity or a limit, or stands on a sum as in (1 + r)^T.
 _TRANSPOSE = re.compile(r"(?<!=\d\))\^(?:T|t(?=[A-Z]))")
 _SUM_TO_THE_T = re.compile(r"\(1[-+][^()]*\)\^[Tt]")
 _MATRICES = re.compile(
-    r"(?i:(?<!confusion )\bmatri(?:x|ces|zen)\b|eigenvector|commutator|quaternion)"
-    r"|(?:lambda|λ|sigma\^2) ?I\b|matrix\}"
-    r"|(?<![EPVr}])\[[A-Z] ?(?:\||\\vert|\\mid)"  # blocks, as in [R | t]
-    # Nothing but custom tells these products of matrices from one of numbers, such as V = IR.
-    r"|=\s*(?:L ?D? ?U|Q ?R|A ?B)\s*(?:[$.,]|\\[)\]]|$)|\bA ?[xv]\s*=\s*(?:b|\\lambda)\b"
-    r"|(?:\\pi|π) ?P\b"
+    r"(?i:(?<!confusion )\bmatri(?:x|ces|zen)\b|eigenvector|commutator|quaternion|\b(?:LU|QR) [df])"
+    r"|(?:lambda|λ|sigma\^2) ?I\b|matrix\}|\bA ?[xv]\s*=\s*(?:b|\\lambda)\b"
 )
 _ASSUMPTION = re.compile(
     r"independen|uncorrelated|\bi\.?i\.?d\b|disjoint|exclusive|orthogonal|orthonormal|symmetric"
     r"|unitary|idempotent",
     re.IGNORECASE,
 )
+_NEEDLESS = re.compile(r"[*·]|[(\[]([^-+/()\[\]]*)[)\]]")
 _BOOLEAN = re.compile(r"boole|de ?morgan|logic gate", re.IGNORECASE)
 
 
@@ -54,11 +51,17 @@ class Side(NamedTuple):
     trouble: str = ""  # why there is no expression
 
     def is_written_as(self, other: "Side") -> bool:
-        """Alike but for brackets, times signs and how names are spelled."""
-        first, second = (re.sub(r"[*(){}\[\]]", "", spelling(s.text)) for s in (self, other))
+        """Alike but for needless brackets, times signs and how names are spelled."""
         if self.expression and other.expression:
             return _outline(self.expression) == _outline(other.expression)
+        first, second = (_NEEDLESS.sub(r"\1", spelling(each.text)) for each in (self, other))
         return first == second and UNREAD.text not in first
+
+    def adds_only_brackets_to(self, other: "Side") -> bool:
+        mine, theirs = (re.sub("[*·×]", "", spelling(each.text)) for each in (self, other))
+        rest = iter(mine)
+        has_same_symbols = re.sub("[()]", "", mine) == re.sub("[()]", "", theirs)
+        return has_same_symbols and all(symbol in rest for symbol in theirs)
 
 
 def _outline(expression: Expression) -> object:
@@ -128,14 +131,17 @@ def read_card(
         products,
         has_differentials=_has_differentials(statement),
         has_transposes=_has_transposes(text),
-        has_cross_products=ARROW in text or BOLD in text or bool(_CROSS_PRODUCT.search(text)),
+        has_cross_products=ARROW in text or BOLD in text,
     )
     has_subject = len(statement.sides) > 1
     sides = [namer.name(s, is_subject=has_subject and not n) for n, s in enumerate(statement.sides)]
     vectors = {n for n, mark in namer.marked.items() if mark == ARROW or not n[0].isupper()}
     readings = _equations(sides, statement.relations)
     has_matrices = hints.has_matrices or len(vectors) < len(namer.marked)
-    hints = hints._replace(vectors=frozenset(vectors), has_matrices=has_matrices)
+    may_cross = not namer.has_cross_products and bool(_MAY_CROSS.search(text))
+    hints = hints._replace(
+        vectors=frozenset(vectors), has_matrices=has_matrices, may_cross=may_cross
+    )
     return CardFormula(readings, vocabulary_of(sides, namer), hints)
 
 
@@ -151,11 +157,11 @@ def _has_transposes(text: str) -> bool:
 
 
 def read_typed(
-    statement: Statement, card: CardFormula
+    statement: Statement, card: CardFormula, other_names: frozenset[str] = frozenset()
 ) -> tuple[tuple[Equation, ...], Mapping[str, str]]:
     """Its readings, and the card's name for each that was typed in a shorter way."""
     text = statement.text
-    namer = card.vocabulary.for_typed(tuple(itertools.chain(*statement.sides)))
+    namer = card.vocabulary.for_typed(tuple(itertools.chain(*statement.sides)), other_names)
     namer.has_differentials |= _has_differentials(statement) and "d" not in namer.names
     namer.has_transposes |= "T" not in namer.names and bool(re.search(r"\^\W?T", text))
     has_subject = len(statement.sides) > 1

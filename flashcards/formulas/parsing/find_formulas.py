@@ -32,19 +32,30 @@ _ROLES: dict[StatementRole, re.Pattern[str]] = {
     ),
 }
 _DENIES = re.compile(r"(?:\b(?:not|never|unlike|rather than|instead of)|n['’]t)(?: \w+)?\W*$", re.I)
+_NEW_SENTENCE = re.compile(r"(?:^|[.;])\W*(?!where)(?:[A-Z][a-z]+|(?<=[.;] )[a-z]+|and|then|but) ")
 _ASKS_FOR_FORMULA = re.compile(r"formula|equation|calculat|comput|ratio|defin", re.IGNORECASE)
 _CODE = re.compile(r"[;{}]\s*$|\w\.[a-z]\w*\(|==|\+\+|--|->|://|[\"@&]|\w\[|\+=", re.MULTILINE)
-_CALL_OR_PRIME = re.compile(r"[^\W\d][(\[]|\b[^\W\d]'(?:\w\b|$)")
+_CALL_OR_PRIME = re.compile(r"[^\W\d][(\[]|\b[^\W\d]'(?:\w\b|$)|\)'")
 _OPERATORS = "=≈~∼∨∧∪∩+*×·/÷^−-"
 
 
 class Answer(NamedTuple):
     statements: tuple[Statement, ...] = ()  # but for those that the card says are mistakes
     formulas: tuple[Statement, ...] = ()  # the statements that are an answer, not an aside
+    ends_in_words: bool = False  # a new sentence follows the last of them
+
+    @property
+    def opening(self) -> Statement | None:
+        """The formula that the answer starts with, if no word comes before it."""
+        return next(filter(_opens, self.statements[:1]), None)
 
     @property
     def definitions(self) -> list[Statement]:
         return [each for each in self.statements if each.role == "definition"]
+
+
+def _opens(first: Statement) -> bool:
+    return first.role == "main" and not re.search(r"\w", first.lead_in)
 
 
 def as_answer(text: str) -> str:
@@ -74,7 +85,7 @@ def is_bare_formula(answer: str, typed: str) -> bool:
 
     `mgh` and `cat` look alike, and `A or B` may be a choice. What is typed tells them apart.
     """
-    runs = re.findall(r"[^\W\d_]+", answer)
+    runs = re.findall(r"[A-Z](?=[A-Z]*\)')|[^\W\d_]+", answer)  # (AB)' is A times B
     is_symbolic = all(len(run) == 1 or run in (*FUNCTIONS, "and", "or") for run in runs)
     if is_symbolic and _CALL_OR_PRIME.search(answer):
         is_code = may_have_code(answer) or _CODE.search(answer.replace("E[", ""))  # v[i], not E[X]
@@ -113,7 +124,9 @@ def read_answer(answer: str, macros: Macros, question: str = "") -> Answer:
         raise errors[0]
     if re.search(r"[^\W\d]{2}", text[: spans[0][0]] + text[position:] if spans else ""):
         statements = [each for each in statements if not each.is_mention]
-    return Answer(tuple(statements[:MOST_STATEMENTS]), _answers(statements[:MOST_STATEMENTS]))
+    statements = statements[:MOST_STATEMENTS]
+    ends_in_words = bool(spans and _NEW_SENTENCE.search(prose + text[position:]))
+    return Answer(tuple(statements), _answers(statements), ends_in_words)
 
 
 def _spans(answer: str, question: str) -> tuple[str, list[tuple[int, int, str]], bool]:
@@ -137,7 +150,7 @@ def _role(prose: str, previous: StatementRole) -> StatementRole:
 
 
 def _answers(statements: list[Statement]) -> tuple[Statement, ...]:
-    """The last formula, and any of about the greatest size. An aside only if it is the largest."""
+    """The opening formula, the last, and any of about the greatest size. An aside if largest."""
     stated = [each for each in statements if each.role not in ("definition", "condition")]
     largest = max((each.size for each in stated), default=0)
     relations = [each for each in stated if each.relations]
@@ -148,6 +161,7 @@ def _answers(statements: list[Statement]) -> tuple[Statement, ...]:
             each in stated
             and (each.size >= min(largest / 2, 7) or each in (relations or stated)[-1:])
         )
+        or (each == statements[0] and _opens(each))
         or (each.size > largest and (each.role == "condition" or not relations))
     )
 
@@ -169,7 +183,7 @@ def plain_formulas(line: str) -> list[tuple[int, int]]:
     depth, previous = 0, ""
     for clause in re.finditer(r"\S+", line):
         chunk = clause[0]
-        if stretches and (depth > 0 or _holds(previous, chunk)):
+        if stretches and (depth > 0 or _holds(line[slice(*stretches[-1])], previous, chunk)):
             stretches[-1] = (stretches[-1][0], clause.end())
         else:
             stretches.append(clause.span())
@@ -182,12 +196,14 @@ def plain_formulas(line: str) -> list[tuple[int, int]]:
     ]
 
 
-def _holds(previous: str, chunk: str) -> bool:
+def _holds(before: str, previous: str, chunk: str) -> bool:
     if previous[-1] in _OPERATORS or chunk[0] in _OPERATORS:
         return True
     if previous[-1] in ".,;:?" or re.match(r"\([a-z]{3,}(\)|$|,)", chunk):
         return False
     # Inside a formula, words make a phrase (`net income`), and letters a product (`m g h`).
+    if "of" in (previous, chunk) and "=" in before:
+        return previous == "of" or is_word(previous)  # the height of the column
     return FILLERS.isdisjoint(word.lower().strip(",.:") for word in (previous, chunk))
 
 

@@ -13,7 +13,8 @@ def _meaning(table: str) -> dict[str, str]:
 
 SAME_SIGN = _meaning(
     r"""
-    *  · ⋅ ∗ • ∙ @
+    *  ∗ @
+    ·  ⋅ • ∙
     ×  ✕
     /  ÷ ⁄ ∕
     -  − – — ‐

@@ -141,7 +141,7 @@ class _Parser:
     def _product(self, *, within: str = "") -> Expression:
         """`within` is the binder whose body this is."""
         expression = self._signed_run()
-        while self._peek().is_symbol("*", "×", ".", "/", "cross", *OTHER_PRODUCTS):
+        while self._peek().is_symbol("*", "·", "×", ".", "/", "cross", *OTHER_PRODUCTS):
             # A constant factor may as well be inside a sum, but not inside a product.
             if within == "prod" and self._usually(self._peek(1).text in BINDERS):
                 break
@@ -149,7 +149,7 @@ class _Parser:
             if sign == "/":
                 expression = self._quotient(expression)
             else:
-                expression = apply("*" if sign in "×." else sign, expression, self._signed_run())
+                expression = apply("*" if sign in "·×." else sign, expression, self._signed_run())
         return from_dots("prod", factors_of(expression)) or expression
 
     def _quotient(self, dividend: Expression) -> Expression:

@@ -94,7 +94,7 @@ def plain_tokens(text: str) -> list[Token]:
     text = _SIMPLE_COMMAND.sub(lambda found: LETTER_NAMED.get(found[1], f" {found[1]} "), text)
     for pattern, signs in _SPELLED_OUT:
         text = pattern.sub(signs, text)
-    text = re.sub(r"(?<=[(\[{,])[-\d.]*\d,\d[-\d.,]*", _as_list, text)
+    text = re.sub(r"(?:(?<=[(\[{])|(?<=\D,))[-\d.]*\d,\d[-\d.,]*", _as_list, text)
     return [_token(found) for found in _TOKEN.finditer(unicodedata.normalize("NFKC", text))]
 
 

@@ -9,6 +9,7 @@ from flashcards.formulas.parsing.mathml_lexer import latex_tokens
 from flashcards.formulas.parsing.notation import FUNCTIONS
 from flashcards.formulas.parsing.plain_lexer import needs_latex, plain_tokens
 from flashcards.formulas.parsing.tokens import (
+    END,
     Token,
     Tokens,
     at,
@@ -121,7 +122,7 @@ def statements_of(tokens: Tokens) -> list[Statement]:
 def _continues(before: _Piece, piece: _Piece) -> bool:
     """A row that opens with `=` or `+`, or that follows one which ends in `=`."""
     first = piece.tokens[0]
-    opens_with_sign = first.is_symbol("+", "-", "*", "×") and not _has_relation(piece.tokens)
+    opens_with_sign = first.is_symbol("+", "-", "*", "·", "×") and not _has_relation(piece.tokens)
     dangles = first.is_symbol(*RELATIONS) or before.tokens[-1].is_symbol(*RELATIONS)
     return dangles or (opens_with_sign and piece.is_new_row)
 
@@ -164,7 +165,7 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
                 role = _ROLE_AFTER.get(re.split(r"[ ,:]", token.text)[0], role)
             words = ("" if current else lead_in) + f" {token.text}"
             pieces.append(_Piece(role, [], words, not token.text and (bool(current) or is_new_row)))
-        elif current and not rest and _is_remark(token, current[-1]):
+        elif position and not rest and _is_remark(token, at(current, len(current) - 1)):
             for remark in _pieces(token.inner):
                 is_restated = any(each.is_symbol("=") for each in remark.tokens) and token.spaced
                 pieces.append(remark._replace(role="alternative" if is_restated else "condition"))
@@ -177,7 +178,7 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
 
 def _is_remark(last: Token, before: Token) -> bool:
     """Whether brackets at the end hold a statement of their own, as `(n → ∞)` does."""
-    is_applied = not before.ends_operand or re.match("[PpEI1]", before.text)
+    is_applied = (before != END and not before.ends_operand) or re.match("[PpEI1]", before.text)
     signs = (*RELATIONS, "→") if last.spaced else ("∈", "→")
     return last.text == "(" and not is_applied and any(t.is_symbol(*signs) for t in last.inner)
 

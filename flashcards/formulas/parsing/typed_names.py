@@ -47,15 +47,22 @@ class Vocabulary(FormulaNamer):
     caseless: dict[str, str] = field(default_factory=dict)  # by `term_key`
     assumed: dict[str, str] = field(default_factory=dict)  # the short ways that were typed
 
-    def for_typed(self, tokens: Tokens) -> "Vocabulary":
-        """A copy to name these tokens with."""
+    def for_typed(self, tokens: Tokens, other_names: Set[str]) -> "Vocabulary":
+        """A copy to name these tokens with. An R elsewhere on the card is not its r."""
         texts = [token.text for token in leaves(tokens)]
         # Whoever types p_0 in full means the other one, p̂, by a bare p.
         others = self.names - {self.exact.get(spelling(text)) for text in texts}
         indices = {parts_of(text).script for text in texts} & {*"ijkt"}  # the k of z_k is not K
+        spelled = {*map(spelling, texts)} - self.short.keys()
+        in_other_case = [
+            name
+            for name in other_names
+            if spelling(name) in spelled and term_key(name) in self.caseless
+        ]
         return replace(
             self,
             lone_letters=lone_letters(tokens),
+            exact={spelling(name): name for name in sorted(in_other_case)} | self.exact,
             short=self.short | _short_ways_to(others, others & self.in_bodies, self.functions),
             caseless={key: name for key, name in self.caseless.items() if key not in indices},
             functions={*self.functions},
@@ -193,7 +200,8 @@ class Vocabulary(FormulaNamer):
         if head in self.functions or head not in (*self.names, *self.terms.values(), "e"):
             return super()._is_call(head, group)
         # If the card's g(x + y) were a function after all, g(x) + g(y) is no product.
-        is_argument = head in self.factors and len(group.inner) == 1 and group.text == "("
+        is_argument = len(group.inner) == 1 and group.text == "("
+        is_argument &= head in self.factors or text_of(group.inner) in ("x", "t")  # v(t) for v
         is_statistic = head in ("P", "E") and super()._is_call(head, group)
         return is_argument or is_statistic or (group.text == "(" and not holds_one_value(group))
 
@@ -235,7 +243,8 @@ def _short_ways_to(names: Set[str], preferred: Set[str], functions: Set[str]) ->
     short: dict[str, str] = {}
     for among, keeps_hat in product((names, preferred), (False, True)):
         short |= _unambiguous((w, n) for n in among for w in _short_ways(n, is_summed, keeps_hat))
-    return short
+    in_full = ((_LOOK_ALIKES[name], name) for name in names if name in _LOOK_ALIKES)
+    return short | _unambiguous(in_full)  # w is ω, even beside ω_0
 
 
 @lru_cache(maxsize=1024)

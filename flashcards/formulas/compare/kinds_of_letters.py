@@ -1,0 +1,86 @@
+"""Why formulas that agree as numbers may differ: a card seldom says what its letters are."""
+
+from itertools import product
+
+from flashcards.formulas.algebra.expression import (
+    PI,
+    Apply,
+    Expression,
+    Name,
+    applications,
+    names_in,
+)
+from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, Hints
+from flashcards.formulas.algebra.names import parts_of
+
+
+def other_reading(card: Expression, typed: Expression, hints: Hints) -> str:
+    """A plausible reading under which they differ, as a sentence, or ""."""
+    own, given = _implied_variables(card), _implied_variables(typed)
+    if own and given and own != given:
+        return f"It is taken over {min(given)}, and the card's over {min(own)}."
+    if _lacks_transpose(card, typed):
+        return "It matches if that is a dot product. The card has a transpose."
+    return swap_that_may_matter(card, typed, hints)
+
+
+def swap_that_may_matter(card: Expression, typed: Expression, hints: Hints) -> str:
+    """Names two letters that the card multiplies in one order and the typed one in the other."""
+    own, given = _orders(card), _orders(typed)
+    for first, second in sorted(own):
+        both_ways = {(first, second), (second, first)}
+        is_swapped = (second, first) in given and not both_ways <= own & given
+        if is_swapped and (hints.may_cross or _may_act(first, second, card)):
+            return f"It has {second} before {first}. Does their order matter here?"
+    return ""
+
+
+def _may_act(first: str, second: str, card: Expression) -> bool:
+    """Whether one may act on the other: any capital may be a matrix, and d a differential.
+
+    As a matrix, I commutes with all. A small Greek letter is a number, except for the π of πP.
+    """
+    stems = [parts_of(name).stem for name in (first, second)]
+    commutes = "I" in stems or any(s.islower() and not s.isascii() and s != "π" for s in stems)
+    has_capital = any(map(str.isupper, stems))
+    return first == "d" or (has_capital and not commutes and not _is_of_numbers(card))
+
+
+def _is_of_numbers(card: Expression) -> bool:
+    """Whether it does what is not done to matrices, such as dividing by a letter."""
+    divisors = [each.operands[1] for each in applications(card, "/")]
+    return bool(names_in(*divisors) or applications(card, "sqrt", "sin", "cos", "ln", "log"))
+
+
+def _orders(expression: Expression) -> set[tuple[str, str]]:
+    products = applications(expression, "*")
+    return {(a, b) for each in products for a, b in product(*map(_letters, each.operands))}
+
+
+def _letters(factor: Expression) -> list[str]:
+    """Those that are multiplied if this is: A and x for A²(x + 1), but none for sin x."""
+    match factor:
+        case Name(name) if len(parts_of(name).stem) == 1 and name not in ALWAYS_NUMBERS:
+            return [name]
+        case Apply("+" | "-" | "neg" | "*", operands):
+            return [letter for operand in operands for letter in _letters(operand)]
+        case Apply("^", (base, _)):  # a vector has no powers
+            return [letter for letter in _letters(base) if letter[0].isupper()]
+        case Apply("/" | "sum", (first, *_)):
+            return _letters(first)
+    return ["π"] if factor == PI else []
+
+
+def _implied_variables(expression: Expression) -> set[str]:
+    """The t of ∫F dt, which is no dummy: F depends on it without saying so."""
+    integrals = [each.operands[:2] for each in applications(expression, "integral")]
+    implied = {n for body, index in integrals for n in names_in(index) if n not in names_in(body)}
+    return implied - {"i"}  # which stands in where there is no dt
+
+
+def _lacks_transpose(card: Expression, typed: Expression) -> bool:
+    """`w x` for `wᵀx`. Two vectors side by side are worked out as a dot product."""
+    has_sign = applications(typed, "transpose", "norm", "dot", "′", "^", "sum") or not all(
+        each.implied for each in applications(typed, "*")
+    )
+    return bool(applications(card, "transpose") and applications(typed, "*") and not has_sign)
