@@ -30,9 +30,10 @@ from flashcards.formulas.parsing.tokens import text_of
 from flashcards.metrics.glossary import TELLING_MATRICES, expand, matrix_glossary
 from flashcards.metrics.matrix import CELL_NAMES, CELLS, Matrix
 from flashcards.metrics.matrix_formula import MatrixFormula, claimed_by, runs_on_matrix
-from flashcards.metrics.names import metric_named
+from flashcards.metrics.names import metric_named, standard_names
 from flashcards.metrics.table import METRICS, Metric, f_beta
 from flashcards.problems import Problem
+from flashcards.text import folded
 
 # The F scores that are checked, each with the weights in its formula.
 _F_SCORES = {"f1": (), "f2": (4, 5), "f0.5": (0.25, 1.25)}
@@ -50,12 +51,25 @@ def wrong_formulas(path: str, text: str) -> list[Problem]:
 
 def _check(path: str, passage: Passage) -> Iterator[Problem]:
     source = passage.source
+    if not _may_be_definite(source):
+        return
     with suppress(FormulaError):
         read = latex_statements(source, NO_MACROS) if passage.is_latex else plain_statements(source)
         for statement in read:
             for message, right in islice(_mistakes(statement, passage, len(read) == 1), 1):
                 line = passage.line + _row_of(statement, source)
                 yield Problem(path, line, "warning", "wrong-formula", message, f"Write {right}")
+
+
+def _may_be_definite(source: str) -> bool:
+    """Whether its letters spell a cell or a metric, or hold P and R, as `_is_definite` asks.
+
+    Most formulas of a maths note do not, and this costs far less than reading one.
+    """
+    text = folded(re.sub(r"\\[a-zA-Z]+", " ", source))
+    has_p_and_r = {"p", "r"} <= set("".join(re.findall(r"(?<![a-z])[pr]{1,2}(?![a-z])", text)))
+    letters = re.sub(r"[\s{}_'’-]", "", text)
+    return has_p_and_r or any(name.strip("-") in letters for name in standard_names())
 
 
 def _mistakes(statement: Statement, passage: Passage, is_alone: bool) -> Iterator[tuple[str, str]]:

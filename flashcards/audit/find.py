@@ -15,10 +15,11 @@ _MOST_LINES_ABOVE = 6
 _MOST_FORMULAS_ON_A_LINE = 20
 _NEARBY = 300  # characters
 
+# For lower case. Each choice opens with its own letter, which lets the search skip ahead.
 _WORTH_READING = re.compile(
-    r"(?<![a-z])[tf]_?\{?[pn]|true|false|precision|recall|specificity|sensitivity|[pn]pv"
-    r"|(?:(?<![a-z])f[-_{\\]*|f)(?:[012]|beta|β)",  # F-1 and microF1, but not ref-12
-    re.IGNORECASE,
+    r"true|false|precision|recall|specificity|sensitivity|ppv|npv"
+    r"|t(?<![a-z].)_?\{?[pn]|f(?<![a-z].)_?\{?[pn]"
+    r"|f(?:(?<![a-z].)[-_{\\]*)?(?:[012]|beta|β)"  # F-1 and microF1, but not ref-12
 )
 _DIVISION = re.compile(r"/|frac|\\over|÷")
 # A classifier is wrong too, so "wrong predictions" and "the model's mistakes" do not count.
@@ -86,7 +87,7 @@ def passages(path: str, note: str) -> Iterator[Passage]:
         if len(line.markdown) <= _LONGEST_LINE and re.search(r"\w", line.markdown)
     ]
     for place, line in enumerate(lines):
-        if _WORTH_READING.search(line.markdown) and (formulas := _formulas_on(line.text)):
+        if _WORTH_READING.search(line.markdown.lower()) and (formulas := _formulas_on(line.text)):
             earlier = lines[max(0, place - _MOST_LINES_ABOVE) : place]
             earlier = [title, *earlier][-_MOST_LINES_ABOVE:]
             below = lines[place + 1] if place + 1 < len(lines) else ProseLine(0, "")

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from flashcards.formulas.latex.macros import Macros
-from flashcards.formulas.latex.to_mathml import FormulaError, parse_latex
+from flashcards.formulas.latex.to_mathml import FormulaError, unknown_commands
 from flashcards.text import one_line
 
 _COMMAND = re.compile(r"\\begin\{[^{}]*\}|\\end\{[^{}]*\}|\\[a-zA-Z]+")
@@ -24,13 +24,13 @@ def outline_of(tex: str) -> str:
 
 def fault_in(tex: str, macros: Macros) -> LatexFault | None:
     try:
-        tree = parse_latex(tex, macros)
+        unknown = unknown_commands(tex, macros)
     except FormulaError as error:
         source = one_line(tex)
         quote = source if len(source) <= _LONGEST_QUOTE else f"{source[:_LONGEST_QUOTE]}…"
         return LatexFault(quote, str(error))
-    for leaf in tree.iterfind(".//*[@class='undefined']"):
-        command = "".join(_COMMAND.findall(leaf.text or "")[:1])
+    for written in unknown:
+        command = "".join(_COMMAND.findall(written)[:1])
         remedy = "Correct its spelling, or define it in macros.tex."
-        return LatexFault(f"{command or leaf.text} is not a known command", remedy)
+        return LatexFault(f"{command or written} is not a known command", remedy)
     return None

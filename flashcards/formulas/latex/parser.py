@@ -63,6 +63,14 @@ def read_tokens(source: list[str]) -> Element:
     return reader.convert(reader.group(""))
 
 
+def unknown_in_tokens(source: list[str]) -> list[str]:
+    """The undefined commands, as written. Raises FormulaError where `read_tokens` would."""
+    reader = _Proofreader(_with_word_spaces(source))
+    reader.group("")
+    leaves = reader.stand_ins.values()
+    return [leaf.text or "" for leaf in leaves if leaf.get("class") == "undefined"]
+
+
 def _with_word_spaces(tokens: list[str]) -> list[str]:
     """TeX drops the space in `true positives`. Here it is joined to the letter after it."""
     shape = "".join("a" if token.isalpha() else " " if token == " " else "." for token in tokens)
@@ -381,6 +389,15 @@ class _Reader:
         character = chr(_FIRST_STAND_IN + len(self.stand_ins))
         self.stand_ins[character] = element
         return character
+
+
+class _Proofreader(_Reader):
+    """Does without the library, which takes most of the time and finds no fault in tidy LaTeX."""
+
+    def convert(self, tex: str) -> Element:
+        tree = Element("math")
+        SubElement(SubElement(tree, "mrow"), "mi")
+        return tree
 
 
 def _fence(left: str, inside: str, right: str) -> str:
