@@ -45,6 +45,8 @@ def with_repeated_guids(entries: Sequence[Siblings]) -> list[Siblings]:
     the second note a label of its own making, which Anki would take for a new note.
     """
     firsts = [cards[0] for cards in entries]
+    if not any(is_made_up(card.entry.label) for card in firsts):
+        return list(entries)
     labels = {card.entry.label for card in firsts}
     named = {(c.path, c.entry.front): c.entry for c in firsts if may_name_a_note(c.entry)}
 

@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
+from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
@@ -31,7 +33,8 @@ _CONFIG = json.dumps({"schedVer": 2, "sched2021": True, "creationOffset": 0})
 _SCRATCH_SETTINGS = (
     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072"
 )
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 2_500  # of up to 13 values; a statement takes 32,766
+_MOST_BATCHES_WAITING = 8
 _LEGACY_2 = b"\x08\x02"
 _LEARN_LOG, _REVIEW_LOG, _RELEARN_LOG, _CRAM_LOG = range(4)
 
@@ -46,10 +49,13 @@ def write_package(
 ) -> None:
     with TemporaryDirectory(prefix="flashcards-") as folder:
         path = Path(folder, "collection")
-        with closing(sqlite3.connect(path)) as database:
+        with (
+            closing(sqlite3.connect(path, check_same_thread=False)) as database,
+            ThreadPoolExecutor(max_workers=1) as thread,
+        ):
             database.executescript(_SCRATCH_SETTINGS)
             database.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
-            filling = _Filling(database, media, now, card_count)
+            filling = _Filling(database, thread, media, now, card_count)
             for note in tracked(notes, card_count, "Writing cards", progress):
                 filling.add(note)
             filling.finish()
@@ -65,36 +71,59 @@ def write_package(
 
 
 class _Table:
-    """Inserts many rows with each statement, which takes half the time of one row with each."""
+    """Inserts many rows with each statement, on another thread, while the next are being made.
 
-    def __init__(self, database: sqlite3.Connection, name: str, row: str) -> None:
-        self._database, self._name, self._row = database, name, row
+    SQLite lets go of Python's lock as it works. Taking it back is slow, so batches are large.
+    """
+
+    def __init__(self, database: sqlite3.Connection, thread: Executor, name: str, row: str) -> None:
+        self._database, self._thread, self._name, self._row = database, thread, name, row
         self._width = row.count("?")
         self._values: list[object] = []
+        self._under_way: deque[Future[object]] = deque()
 
-    def add(self, *values: object) -> None:
+    def add(self, values: Sequence[object]) -> None:
+        """The values of any number of rows, one row after another."""
         self._values += values
-        if len(self._values) >= _ROWS_AT_ONCE * self._width:
-            self.flush()
+        while len(self._values) >= _ROWS_AT_ONCE * self._width:
+            self._insert_batch()
 
-    def flush(self) -> None:
-        if rows := ",".join([self._row] * (len(self._values) // self._width)):
-            self._database.execute(f"INSERT INTO {self._name} VALUES {rows}", self._values)
-            self._values.clear()
+    def finish(self) -> None:
+        if self._values:
+            self._insert_batch()
+        self._wait(until_left=0)
+
+    def _insert_batch(self) -> None:
+        size = _ROWS_AT_ONCE * self._width
+        batch, self._values = self._values[:size], self._values[size:]
+        rows = ",".join([self._row] * (len(batch) // self._width))
+        insert = f"INSERT INTO {self._name} VALUES {rows}"
+        self._under_way.append(self._thread.submit(self._database.execute, insert, batch))
+        self._wait(until_left=_MOST_BATCHES_WAITING)
+
+    def _wait(self, until_left: int) -> None:
+        """Raises what a batch raised, as when the disk is full."""
+        while len(self._under_way) > until_left:
+            self._under_way.popleft().result()
 
 
 class _Filling:
     """A collection's database, while its rows are written."""
 
     def __init__(
-        self, database: sqlite3.Connection, media: OutgoingMedia, now: datetime, cards: int
+        self,
+        database: sqlite3.Connection,
+        thread: Executor,
+        media: OutgoingMedia,
+        now: datetime,
+        cards: int,
     ) -> None:
         self._database = database
-        self._notes = _Table(database, "notes", "(?, ?, ?, ?, -1, ?, ?, '', 0, 0, ?)")
+        self._notes = _Table(database, thread, "notes", "(?, ?, ?, ?, -1, ?, ?, '', 0, 0, ?)")
         self._cards = _Table(
-            database, "cards", "(?, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, ?)"
+            database, thread, "cards", "(?, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, ?)"
         )
-        self._log = _Table(database, "revlog", "(?, ?, -1, ?, ?, ?, ?, ?, ?)")
+        self._log = _Table(database, thread, "revlog", "(?, ?, -1, ?, ?, ?, ?, ?, ?)")
         self._media = media
         self._now_s = int(now.timestamp())
         self._ids = count(self._now_s * 1000 - 2 * cards)  # an id is a time, never a future one
@@ -112,7 +141,7 @@ class _Filling:
         note_id, position = next(self._ids), next(self._positions)
         # Anki works out the sort field and its checksum as it imports.
         self._notes.add(
-            note_id, note.guid, type_id, self._now_s, listed and f"{listed} ", joined, record
+            (note_id, note.guid, type_id, self._now_s, listed and f"{listed} ", joined, record)
         )
         for part in note.parts:
             deck_id = self._deck_id(part.entry.deck)
@@ -121,7 +150,7 @@ class _Filling:
 
     def finish(self) -> None:
         for table in (self._notes, self._cards, self._log):
-            table.flush()
+            table.finish()
         self._database.execute(
             "INSERT INTO col VALUES (1, ?, ?, ?, 11, 0, 0, 0, ?, ?, ?, ?, '{}')",
             (
@@ -160,24 +189,26 @@ class _Filling:
             data["lrt"] = last_ms // 1000
         queue = SUSPENDED_QUEUE if history.suspended else kind
         state = kind, queue, due, interval, factor, len(history.reviews), lapses
-        self._cards.add(*ids, self._now_s, *state, msgspec.json.encode(data).decode())
+        self._cards.add((*ids, self._now_s, *state, msgspec.json.encode(data).decode()))
 
     def _add_log(self, card_id: int, reviews: Sequence[Review]) -> int:
         """Returns the time of the last review that moved the schedule, or 0."""
         kind, last_days, last_ms = _LEARN_LOG, 0, 0
-        taken, add = self._log_ids, self._log.add
+        taken = self._log_ids
+        rows: list[int] = []
         cram, again = ReviewKind.CRAM, Grade.AGAIN
         for log_id, _, grade, duration_ms, our_kind, days, ease in reviews:
             while log_id in taken:  # the time is the key, and two cards may share a millisecond
                 log_id += 1
             taken.add(log_id)
             if our_kind is cram:
-                add(log_id, card_id, +grade, days, last_days, 0, duration_ms, _CRAM_LOG)
+                rows += log_id, card_id, +grade, days, last_days, 0, duration_ms, _CRAM_LOG
                 continue
-            add(log_id, card_id, +grade, days, last_days, ease * 10, duration_ms, kind)
+            rows += log_id, card_id, +grade, days, last_days, ease * 10, duration_ms, kind
             if grade is not again and days:
                 kind = _REVIEW_LOG
             elif kind == _REVIEW_LOG:
                 kind = _RELEARN_LOG
             last_days, last_ms = days, log_id
+        self._log.add(rows)
         return last_ms
