@@ -28,7 +28,7 @@ BOUNDARIES = {
     ),
     "a plain card": (
         "from flashcards.tui.card.layout import lay_out; lay_out('What is recall (TPR)?', 40)",
-        f"{PARSERS} flashcards.markup.spans flashcards.markup.maths",
+        f"{PARSERS} flashcards.markup.spans flashcards.markup.maths flashcards.markup.syntax",
     ),
     "the study screen": (
         "import flashcards.tui.app, flashcards.tui.study.screen",

@@ -1,5 +1,6 @@
 """`flashcards study`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -43,12 +44,14 @@ def command(
         raise click.UsageError("--test and --cram are two ways to study. Choose one.")
     selection = Selection(deck, search)
     with opened(path, for_app=True, refreshed=False) as collection:
-        study = Study(collection, selection, limit=limit, cram=cram)
-        if test or not (study.current and collection.can_show_before_refresh(study.current)):
+        start = partial(Study, collection, selection, limit=limit, cram=cram)
+        # In a large collection, the first card need not wait until every note is looked at.
+        study = start() if collection.is_slow_to_refresh() and not test else None
+        if not (study and study.current and collection.can_show_before_refresh(study.current)):
             with showing_progress() as progress:
                 collection.refresh(progress)
             collection.require_deck(deck)
-            study = Study(collection, selection, limit=limit, cram=cram)
+            study = start()
         require_terminal(instead="flashcards cards --today")
     from flashcards.tui.app import run_app
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ def card_faults(collection: Collection, progress: Progress) -> list[Problem]:
     rows = queues.rows(collection.index, collection.where() & search.MAY_HOLD_MATHS_OR_MEDIA)
     problems: list[Problem] = []
     formulas: list[_Formula] = []
+    outline = cache(outline_of)
     for done, card in enumerate(collection.cards_at(rows)):
         progress("Checking cards", done, len(rows))
         note, place = collection.folder / card.path, (card.path, card.entry.line)
@@ -44,7 +45,7 @@ def card_faults(collection: Collection, progress: Progress) -> list[Problem]:
             ):
                 problems.append(Problem(*place, "warning", *fault))
             for maths in find_maths(without_comments(side)):
-                formulas.append(_Formula(*place, maths.tex, outline_of(maths.tex)))
+                formulas.append(_Formula(*place, maths.tex, outline(maths.tex)))
     found: dict[tuple[str, str], Problem] = {}
     for problem in (*problems, *_bad_latex(collection, formulas, progress)):
         found.setdefault((problem.path, problem.message), problem)

@@ -84,8 +84,11 @@ class Collection:
         self.was_changed_elsewhere()
         self.was_refreshed = True
 
+    def is_slow_to_refresh(self) -> bool:
+        return self.store.is_slow_to_walk()
+
     def can_show_before_refresh(self, card: Card) -> bool:
-        """In a large collection, the first card need not wait until every note is looked at."""
+        """Whether the card's own note and the history are as they were last read."""
         return self.store.can_wait_for_sync(self._prefix + card.path)
 
     def refresh_history(self) -> None:

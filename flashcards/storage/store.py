@@ -40,11 +40,12 @@ class Store:
     def scan(self) -> FolderScan:
         return FolderScan(self.location)
 
+    def is_slow_to_walk(self) -> bool:
+        return bool(self.index.value("SELECT count(*) FROM files") >= _NOTES_WALKED_IN_A_MOMENT)
+
     def can_wait_for_sync(self, name: str) -> bool:
-        """Whether a walk would take a moment, and this note and the journal are as last read."""
+        """Whether this note and the journal are as last read."""
         index = self.index
-        if index.value("SELECT count(*) FROM files") < _NOTES_WALKED_IN_A_MOMENT:
-            return False
         with suppress(OSError):
             stamp = stamp_of((self.location.top / name).stat())
             if stamp == index.value("SELECT stamp FROM files WHERE path = ?", name):

@@ -4,10 +4,9 @@ from textual.content import Content
 
 from flashcards.cards import FOCUS_END, FOCUS_START
 from flashcards.formulas.latex.macros import NO_MACROS, Macros
-from flashcards.markup.focus import FENCE, fenced_by_line, is_open_after
+from flashcards.markup.focus import FENCE, is_open_after
 from flashcards.markup.placeholders import GLUE
 from flashcards.markup.source import FORMULA, Source, prepare, without_reserved
-from flashcards.markup.syntax import without_line_marks
 from flashcards.text import printable
 from flashcards.tui.card.runs import Run, content_of, focused, paragraph, runs_of
 
@@ -33,6 +32,8 @@ def summary_line(markdown: str, macros: Macros = NO_MACROS) -> str:
     """The start of a card as one line of plain text, for a row in a list."""
     source = _source_of(markdown[:_LONGEST_SUMMARISED])
     if "\n" in source.text:
+        from flashcards.markup.syntax import without_line_marks
+
         source = source._replace(text=without_line_marks(source.text))
     text = content_of(focused(_inline_runs(source)), macros).plain
     return " ".join(text.replace(GLUE, " ").split())
@@ -54,6 +55,12 @@ def _inline_runs(source: Source) -> list[Run]:
 def _source_of(markdown: str) -> Source:
     """Text that cannot command the terminal, with fences that pair up in each line and formula."""
     source = prepare(printable(without_reserved(markdown)).expandtabs(4))
+    return _with_fences_paired(source) if FENCE.search(markdown) else source
+
+
+def _with_fences_paired(source: Source) -> Source:
+    from flashcards.markup.focus_by_line import fenced_by_line
+
     pieces: list[str] = []
     position, is_open = 0, False
     for number, found in enumerate(FORMULA.finditer(source.text)):
