@@ -1,7 +1,7 @@
 """The deck files that an import writes or revises."""
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from flashcards.cards import Card, Entry
@@ -12,10 +12,13 @@ from flashcards.interchange.file_names import FileNamer, safe_name
 from flashcards.interchange.merge import Decision, ImportOutcome
 from flashcards.interchange.plan import Destination
 
+# An edit has its whole file read again, and some sync tools carry no file over 5 MB.
+_MOST_IN_A_FILE = 10_000
+
 
 class DeckFiles(NamedTuple):
     contents: dict[str, bytes]  # by name within the collection
-    homes: dict[str, str]  # the file that takes each deck's new cards
+    destinations: dict[tuple[str, str], str]  # the file of each new entry, by its deck and its id
     decisions: Sequence[Decision]  # less any update that could not be made
 
 
@@ -45,13 +48,24 @@ def plan_decks(decisions: Sequence[Decision], to: Destination, folder: str) -> D
         ):
             contents[path] = data
     namer = FileNamer(to.path / folder)
-    for deck in sorted(additions):
-        if homes.get(deck) not in contents:
-            name = namer.claim(safe_name(deck.replace("/", " - "), ".yaml"))
-            homes[deck] = f"{folder}/{name}"
-            contents[homes[deck]] = write_yaml(additions[deck]).encode()
+    destinations: dict[tuple[str, str], str] = {}
+    for deck, entries in sorted(additions.items()):
+        if homes.get(deck) in contents:
+            files = {homes[deck]: entries}
+        else:
+            files = {f"{folder}/{namer.claim(name)}": part for name, part in _parts(deck, entries)}
+            contents |= {path: write_yaml(part).encode() for path, part in files.items()}
+        destinations |= {(deck, each.label): path for path, part in files.items() for each in part}
     done = [_as_carried_out(each, contents) for each in decisions] if updates else decisions
-    return DeckFiles(contents, homes, done)
+    return DeckFiles(contents, destinations, done)
+
+
+def _parts(deck: str, entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    """The name and the entries of each file that a new deck is written to."""
+    title, starts = deck.replace("/", " - "), range(0, len(entries), _MOST_IN_A_FILE)
+    for number, start in enumerate(starts, 1):
+        ending = f" - part {number}.yaml" if len(starts) > 1 else ".yaml"
+        yield safe_name(title, ending), entries[start : start + _MOST_IN_A_FILE]
 
 
 def _entries_by_path(cards: Sequence[Card], paths: Set[str]) -> dict[str, list[Entry]]:

@@ -37,7 +37,7 @@ def plan_package(
 
 def plan_entries(source: SourceDeck, to: Destination, *, restore: bool) -> ImportPlan:
     wished = decide(source, to.cards, to.manifest, restore=restore)
-    contents, homes, decisions = plan_decks(wished, to, to.folder + FOLDER)
+    contents, destinations, decisions = plan_decks(wished, to, to.folder + FOLDER)
     plan = ImportPlan(source.read_as, source.losses + _overruled(decisions, to), contents)
     for item, outcome, cards, record, _ in decisions:
         entry, histories = item
@@ -47,7 +47,8 @@ def plan_entries(source: SourceDeck, to: Destination, *, restore: bool) -> Impor
         if outcome is ImportOutcome.ADDED:
             for sibling, history in enumerate(histories):
                 if not history.is_blank:
-                    plan.add_history(to, (entry, homes[entry.deck], sibling), history, None)
+                    path = destinations[entry.deck, entry.label]
+                    plan.add_history(to, (entry, path, sibling), history, None)
         elif cards:
             updated = outcome is ImportOutcome.UPDATED
             _add_later_histories(plan, to, item, cards, updated=updated, is_anki=source.has_guids)

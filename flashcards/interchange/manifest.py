@@ -61,8 +61,9 @@ class Manifest:
 
     def addition(self, records: Iterable[ImportRecord]) -> dict[str, bytes]:
         """The file, if one is needed, that makes these records part of the manifest."""
-        lines = sorted(" ".join(record).rstrip() for record in set(records) - self.records)
-        data = "".join(f"{line}\n" for line in lines).encode()
+        new = (record for record in records if record not in self.records)
+        lines = sorted({" ".join(record).rstrip() for record in new})
+        data = "\n".join([*lines, ""]).encode()
         return {f"{FOLDER}/{digest(data)}{_ENDING}": data} if lines else {}
 
 

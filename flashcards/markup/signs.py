@@ -39,7 +39,7 @@ def may_embed(markdown: str) -> bool:
 
 
 def may_have_media(markdown: str) -> bool:
-    return any(sign in markdown for sign in MEDIA_SIGNS)
+    return any(map(markdown.__contains__, MEDIA_SIGNS))
 
 
 def may_have_maths(markdown: str) -> bool:

@@ -3,6 +3,7 @@ import pytest
 from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
 from flashcards.collection.importing import import_file
+from flashcards.interchange import decks
 from tests.interchange.referee import sides
 
 TABLE = "What is the capital of Norway?,Oslo\nIs 7 prime?,yes\ngato,cat\n"
@@ -72,3 +73,16 @@ def test_a_deck_that_was_deleted_whole_can_be_imported_afresh(collection, import
     collection.refresh()
     assert import_table(TABLE).changes == "3 new"
     assert import_table(TABLE.replace("cat", "a cat")).changes == "1 updated, 2 already here"
+
+
+def test_a_long_table_is_written_in_parts_that_keep_its_order_and_take_updates(
+    collection, import_table, monkeypatch
+):
+    monkeypatch.setattr(decks, "_MOST_IN_A_FILE", 2)
+    rows = [(f"What is {n} + 1?", f"It is {n + 1}") for n in range(23)]
+    table = "".join(f"{question},{answer}\n" for question, answer in rows)
+    assert len(import_table(table).files) == 12
+    assert [(card.question, card.answer) for card in collection.cards()] == rows
+    again = import_table(table.replace("It is 4\n", "Four\n") + "And then?,More\n")
+    assert (again.changes, len(again.files)) == ("1 new, 1 updated, 22 already here", 2)
+    assert {card.entry.deck for card in collection.cards()} == {"quiz"}

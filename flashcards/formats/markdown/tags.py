@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from flashcards.formats.markdown.obsidian_settings import Vault
 
@@ -16,6 +17,7 @@ def root_of(tag: str, roots: Iterable[str]) -> str | None:
     return next((root for root in roots if nested.startswith(f"{root.lower()}/")), None)
 
 
+@lru_cache(maxsize=1024)
 def deck_named_by(tag: str, vault: Vault) -> str | None:
     """None for an ordinary tag, and "" for a deck tag that leaves the naming to the file."""
     root = root_of(tag, vault.deck_tags)

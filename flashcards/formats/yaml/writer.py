@@ -8,7 +8,8 @@ from flashcards.cards import Blank, Entry
 from flashcards.markup.cloze import cloze_markup, parse_clozes, same_clozes
 
 # Words that other YAML readers would turn into a number, a truth value or nothing are quoted too.
-_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)(?:[^\W\d]|[$\\(¿¡]).*(?<![: ])")
+_SPECIAL_WORDS = frozenset(("y", "n", "yes", "no", "on", "off", "true", "false", "null"))
+_PLAIN_OPENINGS = frozenset("_$\\(¿¡")  # beside letters
 _UNWRITABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
 _NEEDS_ESCAPES = re.compile(f"[{_UNWRITABLE}]")
 _ESCAPED = re.compile(f'[{_UNWRITABLE}\t\n"\\\\]')
@@ -83,9 +84,13 @@ def _quoted(text: str, *, plain: bool = True) -> str:
     if not text.isprintable() and ("\n" in text or "\t" in text or _NEEDS_ESCAPES.search(text)):
         # Numeric escapes, because "\n" before a "u" would look like LaTeX.
         return '"' + _ESCAPED.sub(lambda found: _escape(found[0]), text) + '"'
-    if plain and ": " not in text and " #" not in text and _PLAIN.fullmatch(text):
-        return text
-    return "'" + text.replace("'", "''") + "'"
+    return text if plain and _can_be_plain(text) else "'" + text.replace("'", "''") + "'"
+
+
+def _can_be_plain(text: str) -> bool:
+    if not (text[:1].isalpha() or text[:1] in _PLAIN_OPENINGS) or text[-1] in ": ":
+        return False
+    return not (": " in text or " #" in text or text[:6].lower() in _SPECIAL_WORDS)
 
 
 def _escape(character: str) -> str:
