@@ -215,7 +215,7 @@ class _Mapper:
         elif front and back and len(back[0]) < 3:
             back[0] = choices.option_lettered(back[0], front[0])
         if FieldRole.EXTRA in fields:
-            back += map(self._text, fields[FieldRole.EXTRA])
+            back = list(dict.fromkeys([*back, *map(self._text, fields[FieldRole.EXTRA])]))
         return "\n\n".join(front).strip(), "\n\n".join(back).strip()
 
     def _add_choices(self, fields: _Fields, front: list[str], back: list[str]) -> None:

@@ -25,6 +25,7 @@ class FieldRole(StrEnum):
     SKIP = "-"
 
 
+SAYS_NOTHING = 2  # as the rank of a name for an answer
 TOPICS = ("category", "subject", "topic", "chapter")  # "Linear algebra" there is one tag
 # Of two fields that could be the question, the one whose name comes first here is taken.
 _NAMES = {
@@ -61,14 +62,17 @@ _NAMES = {
     "difficulty hint audio image",
 }
 _ROLE_BY_NAME = {name: role for role, names in _NAMES.items() for name in names.split()}
-_RANKS = {name: rank for rank, name in enumerate(_ROLE_BY_NAME)}
+_QUESTION_NAMES = _NAMES[FieldRole.QUESTION].split()[:-1]  # "text" may as well follow a title
+_WORD = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+")  # of `Model Answer`, `answer_html` or `answerHtml`
 # A vocabulary list is headed by its languages, or by names such as `word_de`.
 _LANGUAGES = frozenset(
     re.findall(
         r"\w+",
         """arabic chinese czech danish deutsch dutch englisch english español finnish français
         french german greek hanzi hebrew hindi inglés italian japanese kanji korean latin mandarin
-        norwegian polish portuguese russian spanish swedish turkish ukrainian vietnamese""",
+        norwegian polish portuguese russian spanish swedish turkish ukrainian vietnamese bulgarian
+        cantonese catalan croatian hungarian indonesian italiano persian polski português romanian
+        serbian slovak spanisch svenska swahili tagalog thai welsh""",
     )
 )
 _LANGUAGE_CODE = re.compile(r"(?:^[a-z]{2}[_-]|[ _-][a-z]{2}$)")
@@ -102,9 +106,28 @@ def is_language(name: str) -> bool:
     return plain_name(name) in _LANGUAGES or bool(_BARE_CODE.fullmatch(plain_name(name)))
 
 
-def rank_of(name: str) -> int:
-    """Lower for a name that says more surely what its field is: `question` before `text`."""
-    return _RANKS.get(plain_name(name), len(_RANKS))
+def question_rank(name: str) -> int:
+    """Lowest for the name that says most surely that its field asks: `front` before `word`."""
+    surest = [word for word in _words(name) if word in _QUESTION_NAMES[:2]]  # "Exam Question"
+    names = (plain_name(name).removesuffix("s"), *surest)
+    ranks = (2 * _QUESTION_NAMES.index(n) + (n != names[0]) for n in names if n in _QUESTION_NAMES)
+    return next(ranks, 2 * len(_QUESTION_NAMES))
+
+
+@lru_cache(maxsize=1024)
+def answer_rank(name: str) -> int:
+    """0 for a name such as `Model Answer`, 1 for one such as `Simple English`, or else 2."""
+    words = [word for word in _words(name) if len(word) > 1]
+    roles = set(map(role_named, words))
+    if FieldRole.EXTRA in roles:  # as in `example_translation`
+        return SAYS_NOTHING
+    if FieldRole.ANSWER in roles:
+        return 0
+    return 1 if any(map(is_language, words)) else SAYS_NOTHING
+
+
+def _words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(name[:60])]
 
 
 def names_both_sides(names: list[str]) -> bool:

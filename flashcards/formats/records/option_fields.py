@@ -4,41 +4,61 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from flashcards.formats.records.choices import is_answer_key
-from flashcards.formats.records.names import FieldRole, plain_name
+from flashcards.formats.records.content import FieldSample
+from flashcards.formats.records.names import FieldRole, answer_rank, plain_name
 from flashcards.formats.records.record import Record
 
 _SMALL_NUMBERS = frozenset("012345")
 _FIRST_PLACE_FOR_KEY = 3  # after a question and two options
 
 
-def place_options(roles: list[FieldRole | None], first: Record, columns: list[list[str]]) -> None:
-    """Mark the options among the fields that have no role yet. `columns` sample each field."""
-    if FieldRole.OPTION in roles or FieldRole.WRONG in roles:
+def place_options(roles: list[FieldRole | None], first: Record, fields: list[FieldSample]) -> None:
+    """Mark the options, and the key to them, among the fields that have no role yet."""
+    unknown = [place for place, role in enumerate(roles) if role is None]
+    named = [place for place, role in enumerate(roles) if role is FieldRole.OPTION]
+    keys = [n for n, role in enumerate(roles) if role in (FieldRole.ANSWER, FieldRole.CORRECT)]
+    if FieldRole.WRONG in roles or (named and keys):
         return
-    options: list[int] = []
-    if not any(first.names):
-        places = range(_FIRST_PLACE_FOR_KEY, len(columns))
-        key = next((place for place in places if all(map(is_answer_key, columns[place]))), 0)
-        if options := _options_before(key, columns):
-            roles[key] = FieldRole.CORRECT
-    elif any(
-        role in (FieldRole.ANSWER, FieldRole.CORRECT)
-        and all(is_answer_key(cell) or cell in _SMALL_NUMBERS for cell in column)
-        for role, column in zip(roles, columns, strict=True)
-    ):
-        options = _series_or_list([n for n, role in enumerate(roles) if role is None], first)
-    for index in options:
-        roles[index] = FieldRole.OPTION
+    if any(first.names):
+        options = named or _series_or_list(unknown, first)
+        others = [place for place in unknown if place not in options]
+        found = (n for n in keys or others if _is_key(fields[n], [fields[o] for o in options]))
+        key = next(found, None)
+    else:
+        places = range(_FIRST_PLACE_FOR_KEY, len(fields))
+        key = next((place for place in places if _is_key(fields[place], fields[1:place])), None)
+        options = _options_before(key or 0, fields)
+    if options and key is not None:
+        roles[key] = roles[key] or FieldRole.CORRECT
+        for place in options:
+            roles[place] = FieldRole.OPTION
 
 
-def lacks_options(roles: Sequence[FieldRole | None], columns: list[list[str]]) -> bool:
+def _is_key(field: FieldSample, options: list[FieldSample]) -> bool:
+    """Whether each value is a letter or an option's text. A number may as well be a level."""
+    may_count = answer_rank(field.name) == 0 or "correct" in field.name.lower()
+    is_copy = any(field.cells == option.cells for option in options)
+    return all(
+        is_answer_key(cell)
+        or (may_count and cell in _SMALL_NUMBERS)
+        or (cell and not is_copy and any(cell in _items(each.cells[row]) for each in options))
+        for row, cell in enumerate(field.cells)
+    )
+
+
+def _items(cell: str) -> list[str]:
+    return cell.removeprefix("- ").split("\n- ")
+
+
+def lacks_options(roles: Sequence[FieldRole | None], fields: list[FieldSample]) -> bool:
     """Whether every answer is a bare letter, for options that must be in fields of unknown name."""
     if FieldRole.OPTION in roles or FieldRole.ANSWER not in roles:
         return False
-    answers = columns[roles.index(FieldRole.ANSWER)]
+    answers = fields[roles.index(FieldRole.ANSWER)].cells
     are_letters = len(set(answers)) > 1 and all(map(is_answer_key, answers))
-    are_in_question = any("\n" in cell for cell in columns[roles.index(FieldRole.QUESTION)])
-    unknown = sum(role is None and any(columns[index]) for index, role in enumerate(roles))
+    others = list(zip(roles, fields, strict=True))
+    are_in_question = any("\n" in c for r, f in others if r is FieldRole.QUESTION for c in f.cells)
+    unknown = sum(role is None and bool(field.filled) for role, field in others)
     return are_letters and not are_in_question and unknown > 1
 
 
@@ -50,10 +70,10 @@ def option_places(roles: Sequence[FieldRole], names: Sequence[str]) -> list[int]
     return sorted(places, key=lambda place: plain.get(place, "")) if is_series else places
 
 
-def _options_before(key: int, columns: list[list[str]]) -> list[int]:
+def _options_before(key: int, fields: list[FieldSample]) -> list[int]:
     """As in `question,red,green,blue,B`. They start after the last column that never changes."""
-    filled = [index for index in range(1, key) if any(columns[index])]
-    constant = [i for i in filled if len(set(columns[i])) == 1 and len(columns[i]) > 1]
+    filled = [index for index in range(1, key) if fields[index].filled]
+    constant = [i for i in filled if len(set(fields[i].cells)) == 1 < len(fields[i].cells)]
     options = [index for index in filled if index > max(constant, default=0)]
     return options if len(options) > 1 else []
 

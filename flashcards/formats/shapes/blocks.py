@@ -10,11 +10,14 @@ from flashcards.formats.records.entries import deck_named, split_tags
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
+from flashcards.markup import spans
 
 _FIELD = re.compile(r"(\w[\w ]{0,30}):(?:[ \t]+|$)|(Front|Back|Text|Tags):")
 _USUAL_FIELDS = {"Front", "Back", "Text", "Back Extra", "Extra", "Tags", "Question", "Answer"}
 # The plugin lets its users choose other words, such as START_CARD.
-_EDGE = re.compile(r"(START|END)(?:[_ -]?(?:CARD|FLASHCARD|NOTE|ANKI))?")
+_EDGE = re.compile(r"(?:(START|BEGIN|ANKI)|END)(?:[_ -]?(?:CARD|FLASHCARD|NOTE|ANKI))?")
+_HIDING = re.compile(r"^%%(?=START|BEGIN|ANKI)|(?<=^END)%%", re.MULTILINE)  # from the note's reader
+_CURLY_CLOZE = re.compile(r"\{(?:c?(\d+)[:|])?([^{}]+)\}")
 _ON_ONE_LINE = re.compile(r"STARTI *\[([^\[\]]*)\]((?:(?!STARTI).)*?)ENDI")
 _FIELD_IN_LINE = re.compile(rf"\b({'|'.join(sorted(_USUAL_FIELDS))}):")
 _SETTING = r"^{}(?::[ \t]*|[ \t]*\n)(.+)"
@@ -27,9 +30,10 @@ class _Field(NamedTuple):
 
 
 def find(file: DeckFile) -> FoundRecords:
-    if "START" not in file.text:
+    if "END" not in file.text and "START" not in file.text:
         return NO_RECORDS
-    layout, start = file.layout, None
+    shown, was_hidden = _HIDING.subn("", file.text)
+    layout, start = NoteLayout(shown) if was_hidden else file.layout, None
     blocks = defaultdict(list)  # by note type
     deck, tags = (_setting(name, file.text) for name in ("TARGET[ _]DECK", "FILE[ _]TAGS"))
     # A block whose END was forgotten ends where the next one starts, or with the file.
@@ -37,7 +41,7 @@ def find(file: DeckFile) -> FoundRecords:
         if edge := _EDGE.fullmatch(row):
             if start is not None and index > start + 2:
                 blocks[layout.rows[start + 1].strip()].append((start, index))
-            start = index if edge[1] == "START" else None
+            start = index if edge[1] else None
     found = [record for alike in blocks.values() for record in _records(layout, alike)]
     records = [
         record._replace(deck=deck_named(deck), tags=split_tags(tags))
@@ -83,10 +87,21 @@ def _record(layout: NoteLayout, start: int, end: int, known: set[str]) -> Record
     texts = [
         layout.text(row, stop, skip) for (row, skip, _), stop in zip(fields, ends, strict=True)
     ]
+    if "cloze" in layout.rows[start + 1].lower() and "{{c" not in texts[0]:
+        texts[0] = _with_clozes(texts[0])
     later = (name if name in _USUAL_FIELDS else "answer" for _, _, name in fields[1:])
     names = ("notetype", "question", *later)
     record = layout.record(start, min(end + 1, len(layout.rows)), "", "")
     return record._replace(names=names, values=(layout.row_text(start + 1), *texts))
+
+
+def _with_clozes(text: str) -> str:
+    """The plugin's `{Paris}` or `{2:Paris}` as Anki writes it. Braces in maths or code stay."""
+    found = list(_CURLY_CLOZE.finditer(spans.mask(text)))
+    for place, cloze in reversed([*enumerate(found, 1)]):
+        hidden = text[cloze.start(2) : cloze.end(2)]
+        text = f"{text[: cloze.start()]}{{{{c{cloze[1] or place}::{hidden}}}}}{text[cloze.end() :]}"
+    return text
 
 
 SHAPE = Shape("blocks", "between START and END", NOTE_ENDINGS, find)

@@ -41,23 +41,29 @@ def choose_shape(name: str, files: Sequence[TriedFile], options: ReadOptions) ->
 
 
 def _refuse_lesser_part(name: str, files: Sequence[TriedFile], guess: ShapeGuess) -> None:
-    """Raises FlashcardsError if the guess leaves out more of a deck than it reads."""
+    """Raises FlashcardsError if the guess leaves out much of a deck, which would look whole."""
     unread = [each for each in files if each.file.path not in guess.fits and not each.usual]
-    endings = tuple({PurePath(path).suffix.lower() for path in guess.fits})
-    unclear = [
-        each.error
+    unread = [each for each in unread if not is_about_repository(each)]
+    kinds = set(map(_folder_and_ending, guess.fits))
+    failed = [
+        (len(each.file.data), each.error)
         for each in unread
-        if isinstance(each.error, UnclearError) and each.file.ends_with(endings)
+        if each.error and _folder_and_ending(each.file.path) in kinds
         if not each.file.ends_with(MARKDOWN_ENDINGS)
     ]
-    if len(unclear) > len(guess.fits):
-        raise unclear[0]
+    read = sum(len(each.file.data) for each in files if each.file.path in guess.fits)
+    if 2 * sum(size for size, _ in failed) > read:
+        raise failed[0][1]
     missed = (
         max((fit.cards for fit in each.fits.values() if fit.is_convincing), default=0)
         for each in unread
     )
     if sum(missed) > guess.cards:
         raise _unclear(f"{name} has cards in more than one shape.", files)
+
+
+def _folder_and_ending(path: str) -> tuple[PurePath, str]:
+    return PurePath(path).parent, PurePath(path).suffix.lower()
 
 
 def _as_told(name: str, files: Sequence[TriedFile], shape_name: str) -> ShapeGuess:
@@ -78,9 +84,9 @@ def _alone(tried: TriedFile) -> ShapeGuess | None:
     fit = tried.fits.get("table") or tried.fits.get("data")
     if not fit or tried.file.ends_with(MARKDOWN_ENDINGS):
         return None
-    is_misread = fit.share <= 0.5 and fit.evidence < Evidence.DECLARED  # prose, or wrongly split
-    is_settings = fit.shaped.shape.name == "data" and fit.evidence is Evidence.COMMON
-    if is_misread or is_settings:
+    is_misread = fit.cards <= len(fit.shaped.mapped.problems)  # prose, or wrongly split
+    is_settings = fit.shaped.shape.name == "data" and not fit.is_plausible
+    if fit.evidence < Evidence.DECLARED and (is_misread or is_settings):
         return None
     return ShapeGuess(fit.shaped.shape, {tried.file.path: fit})
 

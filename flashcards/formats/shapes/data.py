@@ -1,12 +1,13 @@
 """Cards anywhere in JSON, in YAML, or in a note's front matter."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from json import JSONDecodeError
 
 from flashcards.formats.kinds import JSON_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
 from flashcards.formats.parsed_deck import MOST_SHARED_TAGS, merged
 from flashcards.formats.records.entries import deck_named, left_out, split_tags
-from flashcards.formats.records.names import FieldRole, role_named
+from flashcards.formats.records.names import FieldRole, answer_rank, role_named
 from flashcards.formats.records.record import SIDES, FieldValue, Record
 from flashcards.formats.shapes.json_tree import parse_json
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -17,7 +18,10 @@ from flashcards.problems import FlashcardsError, Problem
 
 _ANSWERING = {FieldRole.ANSWER, FieldRole.OPTION, FieldRole.WRONG}
 _MOST_SETTINGS = 10  # keys such as title and author, beside the one that holds the cards
-_DEEPEST_DECK = 4  # levels under a key; settings nest more deeply
+_MOST_FIELDS = 50  # with more it is a dictionary, which may well list "question" and "answer"
+_FEWEST_IN_SECTION = 5  # objects in a list; a word has fewer senses or examples
+_TIMES_THE_SETTINGS = 10
+_IN_ONE_CARD = {"title": "question", "body": "answer", "content": "answer"}
 _TOP = Record(0, (), ())
 
 
@@ -35,14 +39,14 @@ def find(file: DeckFile) -> FoundRecords:
         records, evidence = list(_note_as_card(file, documents)), Evidence.COMMON
     elif not records:
         tops = [documents] if file.ends_with((".jsonl",)) else documents.items
-        records = [r for top in tops if isinstance(top, Container) for r in walk.unnamed(top, _TOP)]
-        evidence = Evidence.REGULAR
+        records = [r for top in tops if isinstance(top, Container) for r in walk.whole(top)]
+        records, evidence = _without_settings(records), Evidence.REGULAR
     return FoundRecords(records, evidence, [*problems, *walk.problems])
 
 
 def _may_hold_cards(front_matter: str) -> bool:
     lowered = front_matter.lower()
-    return any(sign in lowered for sign in ("?", "card", "question", "front", "term", "word"))
+    return any(sign in lowered for sign in ("card", "question", "front", "term", "word"))
 
 
 def _parse(file: DeckFile, text: str) -> tuple[Container, list[Problem]]:
@@ -79,7 +83,7 @@ def _note_as_card(file: DeckFile, documents: Container) -> Iterator[Record]:
             value
             for key, value, _ in pairs
             if isinstance(key, str) and isinstance(value, str)
-            if role_named(key) is FieldRole.QUESTION or (key == "title" and "?" in value)
+            if role_named(key) is FieldRole.QUESTION
         ]
         for question in questions[:1]:
             end = len(layout.rows)
@@ -90,9 +94,25 @@ def _names(mapping: Container) -> tuple[str, ...]:
     return tuple(key if isinstance(key, str) else "" for key in mapping.items[::2])
 
 
+def _fields(mapping: Container) -> dict[str, Node]:
+    """An object's fields, with those that it wraps under the key `fields` or `data`."""
+    fields: dict[str, Node] = {}
+    for name, node in zip(_names(mapping), mapping.items[1::2], strict=True):
+        if isinstance(node, Container) and node.is_mapping and name in ("fields", "data"):
+            fields |= _fields(node)
+        else:
+            fields[name] = node
+    return fields
+
+
+def _values(mapping: Container, names: Sequence[str]) -> list[Node]:
+    fields = _fields(mapping)
+    return [fields.get(name, "") for name in names]
+
+
 def _is_card(node: Node) -> bool:
     """Whether a mapping's keys name a question and something that answers it."""
-    if not (isinstance(node, Container) and node.is_mapping):
+    if not (isinstance(node, Container) and node.is_mapping) or len(node.items) > 2 * _MOST_FIELDS:
         return False
     roles = list(map(role_named, _names(node)))
     values = node.items[1::2]
@@ -100,7 +120,8 @@ def _is_card(node: Node) -> bool:
     if not any(isinstance(value, str) for value in asked):
         return False
     is_cloze = any(isinstance(value, str) and "{{c" in value for value in asked)
-    return is_cloze or len(asked) > 1 or not _ANSWERING.isdisjoint(roles)
+    is_answered = not _ANSWERING.isdisjoint(roles) or 0 in map(answer_rank, _names(node))
+    return is_cloze or len(asked) > 1 or is_answered
 
 
 def _is_answer(node: Node) -> bool:
@@ -113,7 +134,31 @@ def _is_answer(node: Node) -> bool:
 
 
 def _holds_records(node: Node) -> bool:
-    return isinstance(node, Container) and len(node.items) > 2 and not _is_answer(node)
+    return isinstance(node, Container) and bool(node.items) and not _is_answer(node)
+
+
+def _objects(nodes: Sequence[Node]) -> list[Container]:
+    return [node for node in nodes if isinstance(node, Container) and node.is_mapping]
+
+
+def _are_sections(objects: Sequence[Container]) -> bool:
+    """Whether objects are like `{"lesson": 1, "words": […]}`, and only hold the records."""
+    inside = (node for each in objects for node in each.items if isinstance(node, Container))
+    return sum(len(_objects(node.items)) for node in inside) >= _FEWEST_IN_SECTION * len(objects)
+
+
+def _shared_names(objects: Sequence[Container]) -> tuple[str, ...]:
+    """The keys of objects that are of one kind, or none if most keys are not repeated."""
+    uses = Counter(name for each in objects for name in _fields(each))
+    are_alike = len(objects) > 1 and 3 * uses.total() > len(uses) * max(4, len(objects) // 2)
+    return tuple(uses) if are_alike else ()
+
+
+def _without_settings(records: list[Record]) -> list[Record]:
+    """Beside a long list of one kind, a few records of another describe the deck."""
+    kinds = Counter(record.names for record in records)
+    most = max(kinds.values(), default=0)
+    return [record for record in records if _TIMES_THE_SETTINGS * kinds[record.names] > most]
 
 
 class _Walk:
@@ -143,30 +188,48 @@ class _Walk:
                 names = (*SIDES, *["extra"] * len(node.items))
                 yield from self._record(container.line, names, node.items, place)
 
+    def whole(self, document: Container) -> Iterator[Record]:
+        """A file may be one card, whose title asks: `{"title": …, "back": …}`."""
+        names = _names(document) if document.is_mapping else ()
+        names = tuple(_IN_ONE_CARD.get(name, name) for name in names)
+        is_card = {FieldRole.QUESTION, FieldRole.ANSWER} <= set(map(role_named, names))
+        if is_card and len(names) <= _MOST_FIELDS and not _are_sections([document]):
+            return self._record(document.line, names, document.items[1::2], _TOP)
+        return self.unnamed(document, _TOP)
+
     def unnamed(self, container: Container, place: Record) -> Iterator[Record]:
-        """Lists of objects or of pairs, and maps from questions to answers."""
-        if not container.is_mapping:
+        """Lists of objects or of pairs, and maps from questions to answers or to objects."""
+        objects = _objects(container.items)
+        names = () if _are_sections(objects) else _shared_names(objects)
+        if container.is_mapping and names:
+            for key, node, line in pairs_of(container):
+                if isinstance(node, Container) and node.is_mapping:
+                    yield from self._record(line, ("", *names), [key, *_values(node, names)], place)
+        elif container.is_mapping:
+            yield from self._pairs(container, place)
+        else:
             for node in container.items:
-                if isinstance(node, Container) and node.is_mapping and len(node.items) == 2:
+                if not isinstance(node, Container):
+                    continue
+                if not node.is_mapping:
+                    yield from self._record(node.line, ("",) * len(node.items), node.items, place)
+                elif len(node.items) == 2 or (not names and _are_sections([node])):
                     yield from self.unnamed(node, place)
-                elif isinstance(node, Container):
-                    names = _names(node) if node.is_mapping else ("",) * len(node.items)
-                    values = node.items[1::2] if node.is_mapping else node.items
-                    yield from self._record(node.line, names, values, place)
-            return
-        pairs = pairs_of(container)
+                else:
+                    own = names or tuple(_fields(node))
+                    yield from self._record(node.line, own, _values(node, own), place)
+
+    def _pairs(self, mapping: Container, place: Record) -> Iterator[Record]:
+        pairs = pairs_of(mapping)
         is_flat = 2 * sum(_is_answer(value) for _, value, _ in pairs) > len(pairs)
-        is_flat &= not any(map(_holds_records, container.items)) or len(pairs) > _MOST_SETTINGS
+        is_flat &= not any(map(_holds_records, mapping.items)) or len(pairs) > _MOST_SETTINGS
         for key, value, line in pairs:
             if is_flat and isinstance(value, str) and "{{c" in value:  # its key is only a name
                 yield from self._record(line, SIDES[:1], [value], place)
-            elif is_flat and isinstance(value, Container) and value.is_mapping:
-                names = (SIDES[0], *_names(value))
-                yield from self._record(line, names, [key, *value.items[1::2]], place)
             elif is_flat:
                 yield from self._record(line, SIDES, [key, value], place)
-            elif isinstance(value, Container) and value.height <= _DEEPEST_DECK:
-                yield from self.unnamed(value, self._inside(container, place))
+            elif isinstance(value, Container):
+                yield from self.unnamed(value, self._inside(mapping, place))
 
     def _inside(self, mapping: Container, place: Record) -> Record:
         for name, value in zip(_names(mapping), mapping.items[1::2], strict=True):

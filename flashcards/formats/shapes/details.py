@@ -4,8 +4,9 @@ import re
 from textwrap import dedent
 
 from flashcards.formats.kinds import MARKDOWN_ENDINGS
+from flashcards.formats.records.content import asks
 from flashcards.formats.records.names import FieldRole, role_named
-from flashcards.formats.shapes.layout import asks, plain_title, without_answer_mark
+from flashcards.formats.shapes.layout import plain_title, without_answer_mark
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
 
 _TAG = re.compile(r"<(/?)details\b[^<>]*>")

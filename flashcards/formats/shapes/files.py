@@ -1,11 +1,14 @@
-"""A whole note is one card: its title or its file's name asks, and its text answers."""
+"""A whole note is one card: its title, name or first line asks, and its text answers."""
 
+import re
 from pathlib import PurePosixPath
 
-from flashcards.formats.kinds import MARKDOWN_ENDINGS
-from flashcards.formats.shapes.layout import asks, plain_title
+from flashcards.formats.kinds import NOTE_ENDINGS, TEXT_ENDINGS
+from flashcards.formats.records.content import asks
+from flashcards.formats.shapes.layout import plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, FoundRecords, Shape
 
+_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
 _MOST_QUESTIONS_INSIDE = 3  # a note with more is a list of questions, and not the answer to one
 
 
@@ -15,15 +18,21 @@ def find(file: DeckFile) -> FoundRecords:
         return NO_RECORDS
     if sum("?" in heading.title for heading in layout.headings[1:]) > _MOST_QUESTIONS_INSIDE:
         return NO_RECORDS
+    if in_front_matter := _TITLE.search(layout.front_matter):
+        name = in_front_matter[2]
     start, question = 0, name
+    if not asks(name) and layout.rows[0].endswith("?") and layout.mask.count("?") == 1:
+        start, question = 1, layout.row_text(0)
     for heading in layout.headings[:1]:
         title = plain_title(heading.title)
         # A small heading such as "Definition" opens the answer, and names nothing.
         if not layout.text(0, heading.row) and (heading.level < 3 or asks(title)):
             start, question = heading.row + 1, name if asks(name) and not asks(title) else title
+    if file.ends_with(TEXT_ENDINGS) and not (start or asks(question)):  # it may be anything
+        return NO_RECORDS
     end = len(layout.rows)
     record = layout.record(0, end, question, layout.text(start, end))
     return FoundRecords([record._replace(headings=())])
 
 
-SHAPE = Shape("files", "a note each, with its title as the question", MARKDOWN_ENDINGS, find)
+SHAPE = Shape("files", "a note each, with its title as the question", NOTE_ENDINGS, find)

@@ -7,7 +7,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.shapes.layout import NoteLayout, asks, plain_title
+from flashcards.formats.records.content import asks
+from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
 from flashcards.markup import spans
 from flashcards.markup.syntax import BULLET, HEADING
@@ -23,6 +24,7 @@ _PART_OF_ESSAY = re.compile(
     r"|example|key (?:insight|takeaway|idea|point|concept))s?\W*",
     re.IGNORECASE,
 )
+_CARD_ID = re.compile(r"<!-- ?\w*I[Dd]: ?\d+")
 _LINKS = re.compile(f"{spans.LINK}+")
 _NEARLY_AS_MUCH = 0.7
 _NEARLY_ALL = 0.9
@@ -47,19 +49,21 @@ def find(file: DeckFile) -> FoundRecords:
     series = _series(layout, _levelled(layout, list(_titles(layout))))
     if not series:
         return NO_RECORDS
-    sections = _as_one_card(_likeliest(series, len(layout.mask)))
+    ids = len(_CARD_ID.findall(layout.body))  # from an editor's plugin, one to a card
+    numbered = [each for each in series if len(each) == ids]
+    sections = _as_one_card(_likeliest(numbered or series, len(layout.mask)))
     records = [
         layout.titled_record(title.row, end, title.text)
         for title, end, _ in sections
         if not _is_contents(layout, title.row, end)
     ]
     records = [record for record in records if record.values[1] or asks(str(record.values[0]))]
-    if layout.marks_answers(records):
+    if numbered or layout.marks_answers(records):
         return FoundRecords(records, Evidence.LABELLED)
     titles = [section.title.text for section in sections]
     parts = sum(bool(_PART_OF_ESSAY.fullmatch(title)) for title in titles)
     is_essay = 2 * sum(map(asks, titles)) < len(titles) < _TERMS_FOR_ONE_PART * parts
-    return FoundRecords(records, Evidence.COMMON if is_essay else Evidence.REGULAR)
+    return FoundRecords(records, Evidence.COMMON if is_essay else Evidence.OUTLINE)
 
 
 def _titles(layout: NoteLayout) -> Iterator[_Title]:

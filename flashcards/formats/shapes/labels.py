@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, Foun
 from flashcards.markup.syntax import HEADING
 
 _LABEL = re.compile(
-    r"""(?P<opening>[ \t\#*_=<\[-]*+(?:\d+[.)][ ]+[*_]*+)?)
+    r"""(?P<opening>[ \t\#*_=<\[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff-]*+(?:\d+[.)][ ]+[*_]*+)?)
     (?P<word>[^\W\d_]++)(?:[ ]?\d++)?[*_]*+
-    (?:(?P<mark>[ ]?[:：]|(?<=[\dQA])[.)]|(?<=[QA])[ ]-[ ])[*_]*+[ ]*+|[ *_=>\]-]*+$)""",
+    (?:(?P<mark>[ ]?[:：]|(?<=[\dQA])[.)\]]|(?<=[QA])[ ]-[ ])[*_]*+[ ]*+|[ *_=>\]-]*+$)""",
     re.VERBOSE,
 )
 _UNDERLINE = re.compile(r"(?:-{3,}|={3,})\s*$")
@@ -24,6 +24,7 @@ _SECOND_OPTION = re.compile(r"\W*B[.):]")
 _INLINE_ANSWER = re.compile(r"[ |;]+[*_]*(?:A|Answer|Back)[*_]*:[*_]* ")
 _IN_FULL = {"q": "question", "a": "answer"}  # one file may use both spellings
 _QUESTIONS_TO_A_STRAY_PAIR = 4  # with more for each labelled answer, answers go unlabelled
+_FEWEST_OWN_LABELS = 5
 _SIDES = (FieldRole.QUESTION, FieldRole.ANSWER)
 _LABELLED_ROLES = (*_SIDES, FieldRole.TAGS, FieldRole.ID)
 
@@ -37,13 +38,11 @@ class _Label(NamedTuple):
 
 def find(file: DeckFile) -> FoundRecords:
     layout = file.layout
-    labels = _without_titles(layout, list(_labels(layout)))
-    # "Answer: 3" under a Back label, or "Prompt:" in an answer, is text.
-    pairs = Counter(
-        (first.word, second.word)
-        for first, second in pairwise(each for each in labels if each.role in _SIDES)
-        if (first.role, second.role) == _SIDES
-    )
+    labels = _without_titles(layout, list(_labels(layout, role_named)))
+    own = {} if _questions(labels) or _pairs(labels) else _own_roles(layout)
+    if own:
+        labels = list(_labels(layout, lambda word: own.get(word.casefold())))
+    pairs = _pairs(labels)
     if _QUESTIONS_TO_A_STRAY_PAIR * pairs.total() < max(1, len(_questions(labels))):
         return _with_one_label(layout, labels)
     question, answer = pairs.most_common(1)[0][0]
@@ -63,7 +62,26 @@ def find(file: DeckFile) -> FoundRecords:
         records = [_with_tags(records[0], text)._replace(headings=())]
     # A question directly above the next is a line of a table of contents.
     records = [r for r in records if r.values[1] or r.last_line > r.line]
-    return FoundRecords(records, Evidence.DECLARED if question == "front" else Evidence.LABELLED)
+    known = Evidence.DECLARED if question == "front" else Evidence.LABELLED
+    return FoundRecords(records, Evidence.REGULAR if own else known)
+
+
+def _pairs(labels: list[_Label]) -> Counter[tuple[str, str]]:
+    """How often each two words label a question and then its answer.
+
+    The commonest pair marks the cards. "Answer: 3" under a Back label is text.
+    """
+    sides = pairwise(each for each in labels if each.role in _SIDES)
+    return Counter((a.word, b.word) for a, b in sides if (a.role, b.role) == _SIDES)
+
+
+def _own_roles(layout: NoteLayout) -> dict[str, FieldRole]:
+    """The sides' labels in any language, such as `F:` and `A:`: the first two that recur most."""
+    found = (label for row in layout.rows if (label := _LABEL.match(row)))
+    uses = Counter(label["word"].casefold() for label in found if label["mark"])
+    enough = max(_FEWEST_OWN_LABELS, 0.9 * max(uses.values(), default=0))
+    words = [w for w, n in uses.items() if n >= enough and role_named(w) in (None, *_SIDES)]
+    return dict(zip(words, _SIDES, strict=False)) if len(words) > 1 else {}
 
 
 def _without_titles(layout: NoteLayout, labels: list[_Label]) -> list[_Label]:
@@ -118,9 +136,9 @@ def _side(layout: NoteLayout, label: _Label, end: int) -> str:
     return layout.text(label.row, end, label.length)
 
 
-def _labels(layout: NoteLayout) -> Iterator[_Label]:
+def _labels(layout: NoteLayout, role_of: Callable[[str], FieldRole | None]) -> Iterator[_Label]:
     for index, row in enumerate(layout.rows):
-        if (found := _LABEL.match(row)) and (role := role_named(found["word"])) in _LABELLED_ROLES:
+        if (found := _LABEL.match(row)) and (role := role_of(found["word"])) in _LABELLED_ROLES:
             is_marked = found["opening"].strip() or found["mark"] or len(found["word"]) > 1
             is_option = found["word"] == "A" and _SECOND_OPTION.match(layout.row_below(index))
             if role and is_marked and not is_option:

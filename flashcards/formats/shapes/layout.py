@@ -10,15 +10,11 @@ from typing import NamedTuple
 
 from flashcards.formats.markdown.front_matter import read_front_matter
 from flashcards.formats.markdown.lines import unquoted
+from flashcards.formats.records.content import asks
 from flashcards.formats.records.record import SIDES, FieldValue, Record
 from flashcards.markup import spans
 from flashcards.markup.syntax import BULLET, BULLET_MARK, HEADING, RULE
 
-_ASKING = re.compile(
-    r"[?？¿]|^\W*(?:what|why|how|when|where|which|who|explain|describe|define|name|list|compare"
-    r"|state|give|differences? between)\b",
-    re.IGNORECASE,
-)
 _NUMBERING = re.compile(
     r"(\*\*|)(?:(?:Q|Question) ?\d*\\?[.:)]|(?:Q|Question) ?\d+ [-–]|\d+\\?[.)])\1\s+"
 )
@@ -51,11 +47,6 @@ class NoteHeading(NamedTuple):
     row: int
     level: int
     title: str
-
-
-def asks(text: str) -> bool:
-    """Whether a text reads as a question or a task."""
-    return bool(_ASKING.search(text))
 
 
 def plain_title(title: str) -> str:

@@ -1,23 +1,36 @@
-"""A list item is the question, and what is indented under it or follows its arrow the answer."""
+"""A list item is the question, and what is indented under it or follows a mark the answer."""
 
 import re
-from itertools import pairwise
 
 from flashcards.formats.kinds import NOTE_ENDINGS
+from flashcards.formats.records.content import asks
 from flashcards.formats.records.record import Record
-from flashcards.formats.shapes.layout import NoteLayout, asks, plain_title
+from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import DeckFile, Evidence, FoundRecords, Shape
-from flashcards.markup.syntax import BULLET, HEADING
+from flashcards.markup.syntax import BULLET, HEADING, RULE
 
-_ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
+# Notes use the later ones too, so those make a deck only with some other sign.
+_MARKS = (
+    (re.compile(r" (?:→|⇒|-{1,2}>|=>|=|>>) "), Evidence.OUTLINE),
+    (re.compile(r"(?:(?<=\?)|(?<=\?\*\*))(?: [–—-] |[;:] ?| )(?=\S)"), Evidence.COMMON),
+    (re.compile(r" [–—-] "), Evidence.COMMON),
+    (re.compile(r"(?:(?<=:\*\*)|:) "), Evidence.COMMON),
+)
 _NEARLY_ALL = 0.9
 
 
 def find(file: DeckFile) -> FoundRecords:
-    layout, records, set_apart = file.layout, [], 0
-    if pairs := _with_arrows(layout):
-        return FoundRecords(pairs, Evidence.REGULAR)
-    rows = layout.rows
+    layout = file.layout
+    nested, items = _nested(layout), _items(layout)
+    is_flat = not any(record.values[1] for record in nested.records)
+    for mark, evidence in _MARKS:
+        if (is_flat or evidence is Evidence.OUTLINE) and (pairs := _divided(items, mark, layout)):
+            return FoundRecords(pairs, evidence)
+    return nested
+
+
+def _nested(layout: NoteLayout) -> FoundRecords:
+    rows, records, set_apart = layout.rows, [], 0
     unindented = [index for index, row in enumerate(rows) if row[:1].strip()]
     for start, end in zip(unindented, [*unindented[1:], len(rows)], strict=False):
         bullet = BULLET.match(rows[start])
@@ -29,25 +42,32 @@ def find(file: DeckFile) -> FoundRecords:
                 set_apart += end > start + 2 and not rows[start + 1].strip()
     # Any outline has items under items. An answer after an empty line is more deliberate.
     is_deliberate = 2 * set_apart > len(records)
-    return FoundRecords(records, Evidence.REGULAR if is_deliberate else Evidence.COMMON)
+    return FoundRecords(records, Evidence.OUTLINE if is_deliberate else Evidence.COMMON)
 
 
-def _with_arrows(layout: NoteLayout) -> list[Record]:
+def _items(layout: NoteLayout) -> list[tuple[int, int]]:
+    """The row and place where each list item's text starts, or each line's if there is no list."""
+    rows = list(enumerate(layout.rows))
+    listed = [(n, bullet.end()) for n, row in rows if (bullet := BULLET.match(row))]
+    return listed or [(n, 0) for n, row in rows if row[:1].strip("# ") and not RULE.match(row)]
+
+
+def _divided(
+    items: list[tuple[int, int]], mark: re.Pattern[str], layout: NoteLayout
+) -> list[Record]:
     """Items such as `- gato → cat`, if nearly all are so. Notes use an arrow now and then."""
-    items = [
-        (n, bullet.end()) for n, row in enumerate(layout.rows) if (bullet := BULLET.match(row))
-    ]
-    records = []
-    for (row, start), (limit, _) in pairwise([*items, (len(layout.rows), 0)]):
-        arrows = list(_ARROW.finditer(layout.rows[row], start))
-        if len(arrows) == 1:
+    marks = [mark.search(layout.rows[row], start) for row, start in items]
+    if sum(map(bool, marks)) < _NEARLY_ALL * len(items):
+        return []
+    records, limits = [], [*(row for row, _ in items[1:]), len(layout.rows)]
+    for (row, start), found, limit in zip(items, marks, limits, strict=False):
+        if found:
             end = row + 1
             while end < limit and layout.rows[end].startswith((" ", "\t")):
                 end += 1
-            question = plain_title(layout.row_text(row)[start : arrows[0].start()])
-            answer = layout.text(row, end, arrows[0].end())
-            records.append(layout.record(row, end, question, answer))
-    return records if len(records) >= _NEARLY_ALL * len(items) else []
+            question = plain_title(layout.row_text(row)[start : found.start()]).removesuffix(":")
+            records.append(layout.record(row, end, question, layout.text(row, end, found.end())))
+    return records
 
 
 SHAPE = Shape("list", "a list item each", NOTE_ENDINGS, find)

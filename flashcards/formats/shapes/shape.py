@@ -18,9 +18,10 @@ class Evidence(IntEnum):
     """How strongly a layout says that it holds cards."""
 
     COMMON = 0  # ordinary notes have it too, so its questions must read as questions
-    REGULAR = 1  # a deck if it has questions, or many short answers
-    LABELLED = 2  # it marks its two sides, as a worked example in a note may
-    DECLARED = 3  # nothing but a deck is written so
+    OUTLINE = 1  # titles over text: a deck if they ask, or if many have short answers
+    REGULAR = 2  # pairs of things: a deck if they ask, or have short answers
+    LABELLED = 3  # it marks its two sides, as a worked example in a note may
+    DECLARED = 4  # nothing but a deck is written so
 
 
 class FoundRecords(NamedTuple):

@@ -21,6 +21,7 @@ from flashcards.text import counted
 
 _ANKI_COLUMNS = ("guid", "notetype", "deck", "tags")
 _UNDER_HEADER = re.compile(r"-:? *\|")  # far quicker to look for than a table
+_REMARK = re.compile(r"#+ (?!of )(?!.*\{\{c)\S")  # and not "# of cases", or a cloze
 _LINES_LISTED = 5
 _FEWEST_TO_SHOW_WIDTH = 3  # rows
 
@@ -55,6 +56,8 @@ def _in_text(file: DeckFile) -> FoundRecords:
     if table.directives.keys() - {"sep"}:
         found = _from_anki(file, rows, table)
     else:
+        rows, remarks = _without_remarks(rows) if "# " in text else (rows, [])
+        problems += _about_lines(file.path, remarks, "left out as a title")
         is_bare = table.delimiter == "\t" and find_header(rows, file.options) is None
         if is_bare and file.ends_with(kinds.TEXT_ENDINGS):
             rows, lines, side = quizlet.with_whole_sides(file.path, rows)
@@ -63,6 +66,14 @@ def _in_text(file: DeckFile) -> FoundRecords:
     mark = {mark: name for name, mark in DELIMITERS.items()}.get(table.delimiter)
     details = f"{encoding.lower()}, {mark or repr(table.delimiter)}-separated, {found.details}"
     return found._replace(details=details, problems=[*problems, *found.problems])
+
+
+def _without_remarks(rows: list[TableRow]) -> tuple[list[TableRow], list[int]]:
+    """Less rows such as `# Week 3` that open the file or have one cell, and those rows' lines."""
+    top = takewhile(lambda row: _REMARK.match(row.source) and not names_both_sides(row.cells), rows)
+    lines = {row.line for row in top}
+    lines |= {row.line for row in rows if len(row.cells) == 1 and _REMARK.match(row.source)}
+    return [row for row in rows if row.line not in lines], sorted(lines)
 
 
 def _in_workbook(file: DeckFile) -> FoundRecords:
@@ -91,7 +102,7 @@ def _in_note(file: DeckFile) -> FoundRecords:
             records = [r._replace(headings=titles, last_line=r.line) for r in found.records]
             # Any note may have a table of terms, but only a deck has one of questions.
             is_deck = not {"question", "front"}.isdisjoint(map(str.lower, rows[0].cells))
-            evidence = Evidence.DECLARED if is_deck else Evidence.REGULAR
+            evidence = Evidence.LABELLED if is_deck else Evidence.REGULAR
             parts.append(found._replace(records=records, evidence=evidence))
     return _together(parts)._replace(details="")
 
@@ -185,17 +196,28 @@ def _records(
     has_guards = not delimiter or "'" in file.text
     is_ragged = any(len(row.cells) > len(names) for row in rows)
     saved_width = _saved_width(rows, delimiter) if is_ragged else 0
+    shifted = _shifted_lines(rows, len(names)) if len(names) > 2 else set()
     for line, cells, source in rows:
+        remedy = "Add a delimiter where a cell is missing." if line in shifted else ""
         if len(cells) > len(names):
             if len(fewer := _refitted(source, delimiter, len(names))) == len(names):
                 cells = fewer
             elif len(cells) > saved_width:
-                reason = f"it has {len(cells)} cells where {len(names)} were expected"
                 remedy = "Put quotes around a cell that holds the delimiter."
-                problems.append(left_out(file.path, line, reason)._replace(remedy=remedy))
-                continue
-        records.append(Record(line, names, [*map(unguarded, cells)] if has_guards else cells))
+        if remedy:
+            reason = f"it has {len(cells)} cells where {len(names)} were expected"
+            problems.append(left_out(file.path, line, reason)._replace(remedy=remedy))
+        else:
+            records.append(Record(line, names, [*map(unguarded, cells)] if has_guards else cells))
     return FoundRecords(records, problems=problems)
+
+
+def _shifted_lines(rows: Sequence[TableRow], width: int) -> set[int]:
+    """The rows that lack a middle cell, as shown by a last cell that belongs in the last column."""
+    short = [row for row in rows if 1 < len(row.cells) == width - 1]
+    full = [row.cells for row in rows if len(row.cells) == width] if short else []
+    only_last = {cells[-1] for cells in full} - {cells[-2] for cells in full}
+    return {row.line for row in short if row.cells[-1] in only_last and len(short) < len(full)}
 
 
 def _saved_width(rows: Sequence[TableRow], delimiter: str) -> int:

@@ -1,16 +1,18 @@
 """Which row of a table names its columns."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from flashcards.formats.read_options import ReadOptions
 from flashcards.formats.records.columns_option import headers_in
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, FieldSample, script_of
 from flashcards.formats.records.names import FieldRole, names_both_sides, plain_name, role_named
 from flashcards.formats.tables.split import TableRow
 
 _MOST_TITLE_ROWS = 20
-_KEYS = re.compile(r"[a-z_]+\d?(?:,[a-z_]+\d?)*", re.IGNORECASE)
+_LONGEST_NAME = 40
+_PLAIN_HEADERS = ("name", "title", "content", "value", "target")  # which say nothing of a role
+_ROWS_COMPARED = 200
 _BOOKKEEPING = (FieldRole.ID, FieldRole.TAGS, FieldRole.DECK)
 
 
@@ -26,36 +28,38 @@ def find_header(rows: Sequence[TableRow], options: ReadOptions) -> int | None:
         if names_both_sides(row.cells) or (wanted and wanted <= set(map(plain_name, row.cells))):
             if wide_above <= 2 or max(widths[:index]) < widths[index]:
                 return index
-        elif _could_head(row, top[index + 1 :]) and (not wide_above or _follows_title(top, index)):
+        elif (not wide_above or _follows_title(top, index)) and _could_head(
+            row, rows[index + 1 : index + _ROWS_COMPARED]
+        ):
             return index
     return next((n for n, width in enumerate(widths) if width > 1), 0) if options.header else None
 
 
 def _could_head(row: TableRow, below: Sequence[TableRow]) -> bool:
-    """Whether it has known names that do not recur in the rows below.
+    """Whether it shows two signs of a header, since `word,palabra` has one and is a card.
 
-    One name needs a second sign, since `word,palabra` is a card: a column for ids or tags, keys
-    such as `lesson_number` beside it, or that it stands over questions.
+    A sign is a known name that does not recur below, or a cell unlike all those under it.
     """
-    values = {
-        cell for other in below if other.cells != row.cells for cell in enumerate(other.cells)
-    }
-    roles = [
-        role
-        for cell in enumerate(row.cells)
-        if cell not in values and (role := role_named(cell[1]))
-    ]
-    has_bookkeeping = len(row.cells) > 2 and any(role in _BOOKKEEPING for role in roles)
-    is_over_questions = not _asks(row) and 2 * sum(map(_asks, below)) > len(below)
-    is_named = len(row.cells) > 1 and role_named(row.cells[0]) is FieldRole.QUESTION
-    is_keys = (
-        len(row.cells) > 2 and _KEYS.fullmatch(",".join(row.cells)) and "_" in "".join(row.cells)
-    )
-    return len(roles) > (0 if is_keys else 1) or has_bookkeeping or (is_named and is_over_questions)
+    if len(row.cells) < 2 or row.cells[0].endswith("?") or max(map(len, row.cells)) > _LONGEST_NAME:
+        return False
+    others = [other.cells + [""] * len(row.cells) for other in below if other.cells != row.cells]
+    fields = [FieldSample(name, [cells[n] for cells in others]) for n, name in enumerate(row.cells)]
+    fields = [field for field in fields if field.name and field.name not in field.cells]
+    roles = [role for field in fields if (role := role_named(field.name))]
+    signs = sum(plain_name(field.name) in _PLAIN_HEADERS for field in fields)
+    signs += len(roles) + sum(map(_signs_in_column, fields))
+    return signs > 1 or (len(row.cells) > 2 and any(role in _BOOKKEEPING for role in roles))
 
 
-def _asks(row: TableRow) -> bool:
-    return row.cells[0].endswith("?")
+def _signs_in_column(field: FieldSample) -> int:
+    """A word over numbers, questions, labels, long texts or another script. Many count twice."""
+    if not (field.filled and script_of(field.name)) or field.name[-1].isdigit():
+        return 0
+    is_many = len(field.filled) >= ENOUGH_TO_JUDGE
+    if field.counts_rows or script_of(field.name) not in map(script_of, field.filled):
+        return 1 + (is_many or (field.counts_rows and len(field.filled) > 1))
+    is_short = is_many and 2 * len(field.name) < min(map(len, field.filled))
+    return field.is_questions or is_short or (is_many and field.is_labels)
 
 
 def _follows_title(rows: Sequence[TableRow], index: int) -> bool:

@@ -21,6 +21,8 @@ _DIRECTIVE = re.compile(
     re.IGNORECASE,
 )
 _SAMPLE_ROWS = 500
+_SPLITS_MOST = 0.7  # as a mark's score
+_FEWEST_FOR_ANY_MARK = 8  # lines
 # What spreadsheets save as. A short table is easily mistaken for a rarer one, such as Mac Roman.
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
@@ -116,7 +118,14 @@ class TextTable:
                 f"{self.name}:{line}: both commas and semicolons could separate the columns.",
                 Hint("Choose comma or semicolon", "delimiter"),
             )
-        return best if scores[best] else ","
+        lone = self._lone_mark() if scores[best] < _SPLITS_MOST else ""
+        return lone or (best if scores[best] else ",")
+
+    def _lone_mark(self) -> str:
+        """Any mark that nearly every line has once, as in `gato=cat`, if there are many lines."""
+        lines = [row.source for row in self._sample("\n")]
+        once = (m for m in ":=~/-" if sum(line.count(m) == 1 for line in lines) > 0.9 * len(lines))
+        return next(once, "") if len(lines) >= _FEWEST_FOR_ANY_MARK else ""
 
 
 def split_rows(text: str, delimiter: str, position: int = 0) -> Iterator[TableRow]:

@@ -1,0 +1,134 @@
+"""How like a deck a file is when it is read in some shape: one number, which is 1 for a sure one.
+
+It is the share of the file that the cards explain, times the share of them that are well formed,
+times the signs that they were meant as cards: the layout, questions that ask, and the file's name.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from flashcards.cards import Entry
+from flashcards.formats.kinds import NOTE_ENDINGS
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks, has_words
+from flashcards.formats.shapes.reader import ShapedFile, text_size
+from flashcards.formats.shapes.shape import DeckFile, Evidence
+
+PLAUSIBLE = 0.5  # a deck, if the files around it are
+CONVINCING = 1.0  # a deck, whatever is around it
+SAMPLE_CARDS = 200
+
+_FOR_LAYOUT = {
+    Evidence.COMMON: 0.2,
+    Evidence.OUTLINE: 0.3,
+    Evidence.REGULAR: 0.35,
+    Evidence.LABELLED: 2,
+    Evidence.DECLARED: 2,
+}
+_FOR_SHORT_ANSWERS = {Evidence.COMMON: 0.15, Evidence.OUTLINE: 0.35, Evidence.REGULAR: 0.55}
+_FOR_QUESTIONS = 1.5  # times the square of their share, since any note asks now and then
+_FOR_NAME = 0.5
+_LONGEST_SHORT_ANSWER = 300
+_LEFT_BY_A_FAULT = 0.4
+_DECK_NAME = re.compile(
+    r"flash.?card|karteikarte|fiszki|(?<![a-z])anki(?![a-z])|^(?:cards|decks)$", re.IGNORECASE
+)
+_NOTES_NAME = re.compile("note|vault|^docs?$", re.IGNORECASE)
+# What a plugin writes into the notes that it sends to Anki.
+_SENT_TO_ANKI = re.compile(r"^TARGET DECK|^cards-deck:|<!-- ?\w*I[Dd]: ?\d{13}", re.MULTILINE)
+# `max_depth`, `app.title`, `fontSize` and `^1.0.4` are a program's settings. `$x_1$` is not.
+_CODE = re.compile(r"(?![$`!<])[!-~]*?(?:[_@^]|\w[./:]\w|[a-z][A-Z])[!-~]*")
+_TELLING_SHARE = 0.3  # of cards; so many with a fault show that the others are no better
+# A line that opens another card, or a side that was not cut at its label.
+_LEFT_OVER = re.compile(
+    r"^(?:[ #*>-]*+(?:Q|Question|Front|Back) ?\d*+\**+[:.]|#++ .*\?$|\?$)", re.MULTILINE
+)
+_OWN_LABEL = re.compile(r"\W*\w{1,12}[*_]*[:：\]]")
+# `**Created:** May` and links to other notes open a note, and no question.
+_TOP_OF_NOTE = re.compile(r"^\*\*[\w ]+:\*\*|\]\([^()]*\.md\)", re.MULTILINE)
+
+
+def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, is_named: bool) -> float:
+    evidence, sample = shaped.found.evidence, sample_of(shaped.mapped.entries)
+    signs = _FOR_LAYOUT[evidence] + _FOR_QUESTIONS * asking**2
+    if evidence is Evidence.DECLARED:
+        return signs
+    # A short note is often nothing but a few titles, each over a line or two.
+    is_enough = evidence > Evidence.OUTLINE or len(sample) >= ENOUGH_TO_JUDGE
+    if is_enough and median(len(entry.back) for entry in sample) <= _LONGEST_SHORT_ANSWER:
+        signs += _FOR_SHORT_ANSWERS.get(evidence, 0)
+    if is_named and not _DECK_NAME.search(sample[0].front if len(sample) == 1 else ""):
+        signs += _FOR_NAME
+    well_formed = _share_well_cut(sample)
+    if not shaped.found.records[0].last_line:  # so they are rows or objects, and not a note's text
+        well_formed *= _share_spoken(sample)
+    elif evidence < Evidence.LABELLED and _have_one_label(sample):
+        well_formed *= _LEFT_BY_A_FAULT
+    return _share_explained(file, shaped) * well_formed * signs
+
+
+def sample_of(entries: Sequence[Entry]) -> Sequence[Entry]:
+    return entries[:: max(1, len(entries) // SAMPLE_CARDS)]
+
+
+def share_asking(file: DeckFile, entries: Sequence[Entry]) -> float:
+    """A question counts once: "What is the answer?" over and over is a label."""
+    sample = sample_of(entries)
+    # A note's clozes are cards already, so they do not speak for any shape.
+    is_note = file.ends_with(NOTE_ENDINGS)
+    questions = {e.front for e in sample if (not is_note if e.clozes else asks(e.front))}
+    return len(questions) / len(sample)
+
+
+def is_named_as_deck(file: DeckFile) -> bool:
+    """By its own name, a folder's or its title, as in `cards/verbs.md` or "# Verb flashcards".
+
+    The nearest name that says either decides, so `flashcards/docs/setup.md` is no deck.
+    """
+    names = file.path.rpartition(".")[0].split("/")
+    if file.ends_with(NOTE_ENDINGS):
+        if _SENT_TO_ANKI.search(file.text):
+            return True
+        names += [each.title for each in file.layout.headings[:1] if "card" in each.title.lower()]
+    telling = [name for name in names if _DECK_NAME.search(name) or _NOTES_NAME.search(name)]
+    return bool(telling) and not _NOTES_NAME.search(telling[-1])
+
+
+def _share_explained(file: DeckFile, shaped: ShapedFile) -> float:
+    """Of a table's rows, or of a note's text. The headings between cards need no explaining."""
+    entries, records = shaped.mapped.entries, shaped.found.records
+    if not (records[0].last_line and file.ends_with(NOTE_ENDINGS)):
+        return len(entries) / (len(entries) + len(shaped.mapped.problems))
+    starts = {entry.line for entry in entries}
+    sizes = [0 if line.startswith("#") else len(line) for line in file.text.split("\n")]
+    covered = sum(sum(sizes[r.line - 1 : r.last_line]) for r in records if r.line in starts)
+    body = sum(sizes[file.layout.front_matter.count("\n") :])
+    return min(1, max(text_size(entries), covered) / max(1, body))
+
+
+def _share_well_cut(sample: Sequence[Entry]) -> float:
+    """Lower if questions repeat, or cards have further cards in them."""
+    distinct = len({entry.front for entry in sample}) / len(sample)
+    return distinct * fmean(_LEFT_BY_A_FAULT if _is_cut_wrongly(entry) else 1 for entry in sample)
+
+
+def _have_one_label(sample: Sequence[Entry]) -> bool:
+    """Whether most questions open with the same label, which another shape would take off."""
+    labels = Counter(label[0] for entry in sample if (label := _OWN_LABEL.match(entry.front)))
+    return 2 * max(labels.values(), default=0) > max(len(sample), 2)
+
+
+def _share_spoken(sample: Sequence[Entry]) -> float:
+    """Lower if either side is often a number or code, as in measurements and settings."""
+    share = 1.0
+    terms = [entry for entry in sample if not (entry.clozes or asks(entry.front))]
+    for sides in ([entry.front for entry in terms], [entry.back for entry in terms]):
+        unspoken = sum(not has_words(side) or bool(_CODE.fullmatch(side[:80])) for side in sides)
+        share *= _LEFT_BY_A_FAULT ** min(1, unspoken / len(sample) / _TELLING_SHARE)
+    return share
+
+
+def _is_cut_wrongly(entry: Entry) -> bool:
+    left_over = _LEFT_OVER.findall(f"{entry.front}\n{entry.back}")
+    return len(left_over) + len(_TOP_OF_NOTE.findall(entry.front)) > 1
