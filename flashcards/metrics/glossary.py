@@ -104,7 +104,7 @@ def is_about_matrix(statements: Iterable[Statement], question: str = "") -> bool
         for side in statement.sides
         for level in levels_of(side)
         for token in join_known(level, lambda text: standard_names().get(term_key(text)))
-        if token.is_wordlike
+        if token.is_wordlike and not token.text.startswith(("f_", "t_"))  # f_n is no FN
     ]
     terms = {name for word in words if (name := standard_names().get(term_key(word)))} - {"Total"}
     others = [word for word in words if term_key(word) not in standard_names()]

@@ -172,6 +172,8 @@ class Instance:
             self.value(body, scope._replace(indices={**scope.indices, letter: place}))
             for place in places
         ]
+        if operator == "integral":  # so that its limits count, even for a constant
+            terms = [self._operate("*", [*pair]) for pair in zip(places, terms, strict=True)]
         if operator in ("sum", "integral", "prod"):
             sign = "*" if operator == "prod" else "+"
             return reduce(lambda total, term: self._operate(sign, [total, term]), terms)
@@ -192,7 +194,7 @@ class Instance:
         last = last if upper == INFINITY else self.value(upper, scope)
         if not isinstance(first, Fraction) or not isinstance(last, Fraction):
             raise ArithmeticError
-        if not 0 <= last - first < _MOST_TERMS:
+        if last - first not in range(_MOST_TERMS):
             raise ArithmeticError
         return [first + step for step in range(int(last - first) + 1)]
 
@@ -267,7 +269,9 @@ class Instance:
     def truth(self, expression: Expression, scope: _Scope = _OUTERMOST) -> int:
         """The rows of the truth table in which an event happens, or a statement holds."""
         match expression:
-            case Name(text) | Number(_, text) if text in _CONSTANT_EVENTS:
+            case Name(text) | Number(_, text) if text in _CONSTANT_EVENTS and (
+                self._kinds.sets or self._kinds.is_boolean or not text.isdigit()
+            ):
                 return _CONSTANT_EVENTS[text]
             case Name(text):
                 return self._event(text, scope)

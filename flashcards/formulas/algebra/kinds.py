@@ -29,7 +29,7 @@ _STATISTIC_NAMED = {
 }
 MINUS_ONE = apply("neg", whole(1))
 ALWAYS_NUMBERS = frozenset("αγηλσnkN")
-_GROWTH = (Name("O"), Name("Θ"), Name("Ω"))  # whose capitals are sizes
+GROWTH = (Name("O"), Name("Θ"), Name("Ω"))  # whose capitals are sizes
 
 
 class Hints(NamedTuple):
@@ -145,7 +145,7 @@ def _matrices(card: Expression, both: Expression, hints: Hints) -> frozenset[str
     numbers: list[Expression] = [each for each in below if not applications(each, "transpose", "*")]
     numbers += [call.operands[0] for call in applications(both, "call")]
     numbers += [each.operands[3] for each in applications(both, *SERIES)]
-    numbers += [call for call in applications(both, "call") if call.operands[0] in _GROWTH]
+    numbers += [call for call in applications(both, "call") if call.operands[0] in GROWTH]
     certain = [each.operands[0] for each in applications(both, "transpose", "det", "tr")]
     certain = [factors_of(each)[0] for each in certain]
     doubtful = {*names_in(*numbers), *ALWAYS_NUMBERS} - {*names_in(*certain)}

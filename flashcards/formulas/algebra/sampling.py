@@ -71,9 +71,7 @@ def agreement(
             return _by_truth_table(expected, found, instances)
         is_piecewise = signed or applications(both, *PIECEWISE)
         enough = _ENOUGH_FOR_PIECEWISE if is_piecewise else _ENOUGH_AGREEMENTS
-        return _by_value(
-            expected, found, instances, enough if names_in(both) else 1, is_strict=bool(signed)
-        )
+        return _by_value(expected, found, instances, enough if names_in(both) else 1)
     except TooMuchWorkError:
         return Agreement()
 
@@ -83,14 +81,8 @@ def _is_statement(expression: Expression) -> bool:
 
 
 def _by_value(
-    expected: Expression,
-    found: Expression,
-    instances: Iterator[Instance],
-    enough: int,
-    *,
-    is_strict: bool,
+    expected: Expression, found: Expression, instances: Iterator[Instance], enough: int
 ) -> Agreement:
-    """`is_strict` counts it as a difference if `found` ever has no value where `expected` has."""
     agreed, undefined = 0, []
     for instance in instances:
         wanted = None
@@ -109,7 +101,7 @@ def _by_value(
         agreed += 1
         if agreed == enough:
             break
-    if (is_strict and undefined) or (not agreed and len(undefined) >= _FEWEST_AGREEMENTS):
+    if not agreed and len(undefined) >= _FEWEST_AGREEMENTS:
         return Agreement(difference=undefined[0])
     # ln(a) − ln(b) will do for ln(a/b), but not a formula that seldom has a value at all.
     return Agreement(same=len(undefined) <= 2 * agreed >= 2 * min(enough, _FEWEST_AGREEMENTS))
@@ -165,8 +157,10 @@ def _instances(both: Expression, kinds: Kinds, signed: frozenset[str]) -> Iterat
             small = next(wholes)
             if name == SIGN.text:
                 return Fraction((-1) ** attempt)
-            if name in kinds.upper_limits or name in kinds.lower_limits:
-                return Fraction(2 if name in kinds.lower_limits else 3 + attempt % 2)
+            if name in kinds.lower_limits:
+                return Fraction(2)
+            if name in kinds.upper_limits:  # 3 or 4, and not always the same as another
+                return Fraction(3 + (attempt >> sorted(kinds.upper_limits).index(name)) % 2)
             if name in kinds.counts:
                 value = Fraction(small if is_readable else rng.randint(1, 12))
             elif only_small or (is_probability(name) and attempt < _MOST_INSTANCES / 2):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 
 from flashcards.formulas.algebra.expression import (
     Apply,
@@ -16,6 +15,7 @@ from flashcards.formulas.algebra.expression import (
 )
 from flashcards.formulas.algebra.kinds import statistic_of
 from flashcards.formulas.algebra.names import parts_of, spelling
+from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.compare.near_misses import unscaled
 from flashcards.formulas.compare.rearranging import NO_MATCH, rearranged
 from flashcards.formulas.compare.values import Comparer
@@ -39,7 +39,7 @@ def compare_statements(card: Equation, typed: Equation, comparer: Comparer) -> V
         count = card.relations.index(_unequal(card)[0])  # the y = f(x) of y = f(x) ≥ 0
         card = Equation(card.sides[: count + 1], card.relations[:count])
     own, given = _unequal(card), _unequal(typed)
-    if own[1:] or given[1:]:
+    if own[1:] or given[1:] or (own and card.sides[2:] and len(card.sides) == len(typed.sides)):
         verdict = _side_for_side(card, typed, comparer)
     else:
         verdict = _Subject(card, comparer).judge(typed)
@@ -91,6 +91,10 @@ def _compare(card: Side, typed: Side, comparer: Comparer) -> Verdict:
     if verdict.outcome == "wrong" and typed.adds_only_brackets_to(card):
         return nearly("It has the card's symbols. Are its brackets what the card means?")
     return verdict
+
+
+def _arguments_of(label: Expression) -> list[str]:
+    return list(map(to_text, label.operands[1:])) if isinstance(label, Apply) else []
 
 
 def _as_label(text: str) -> str:
@@ -158,7 +162,7 @@ class _Subject:
         return statistic_of(label) != "P" and {*names_in(head_of(label))}.isdisjoint(known)
 
     def _names_subject(self, side: Side) -> bool:
-        """`f` or `y` for `f(x)`, `w_new` for `w`, `P(k)` for `P(X=k)`."""
+        """The subject with parts left out or added, but none changed: `f` or `y` for `f(x)`."""
         if not (side.expression and self._subject):
             return False
         label, head, own = self._labels[0].text, head_of(side.expression), head_of(self._subject)
@@ -166,14 +170,18 @@ class _Subject:
             return False
         if statistic_of(self._subject) and head != side.expression:
             return re.sub(r"\(\w+=", "(", label) == side.text
-        shared = [
-            [n for n in names_in(a)[1:] if n in names_in(b)]
-            for a, b in permutations((self._subject, side.expression))
-        ]
-        if shared[0] != shared[1]:
+        arguments = [_arguments_of(each) for each in (side.expression, self._subject)]
+        if (
+            all(arguments)
+            and [each for each in arguments[1] if each in arguments[0]] != arguments[0]
+        ):
             return False  # KL(q, p) is not KL(p, q)
         typed, wanted = parts_of(head.text), parts_of(own.text)
         is_same_letter = typed._replace(script="") == wanted._replace(script="")
+        is_same_letter &= not (typed.script and wanted.script) or typed.script in (
+            "new",
+            wanted.script,
+        )
         return is_same_letter or (head.text == "y" and label.endswith("(x)"))
 
     def _for_another(self, label: Side) -> Verdict:
@@ -186,13 +194,14 @@ class _Subject:
             claims = [s for s in claims if not s.expression or names_in(s.expression)] or claims
         verdicts = [self._labelled(side) for side in claims]
         outcomes = {verdict.outcome for verdict in verdicts}
-        if "right" in outcomes and "unsure" in outcomes:
+        if "right" in outcomes and len(outcomes) > 1:
             return nearly("Only some sides of what you typed match the card.")
-        return best([each for each in verdicts if each.outcome != "right"] or verdicts)
+        return best(verdicts)
 
     def _labelled(self, side: Side) -> Verdict:
         if self._subject and side.expression and self._uses_subject(side):
-            return self._rearranged(self._subject, side.expression)
+            verdict = self._rearranged(self._subject, side.expression)
+            return NO_MATCH if verdict.outcome == "wrong" else verdict  # the V of V_sat = 1.2 V
         return self._against_bodies(side)
 
     def _uses_subject(self, side: Side) -> bool:

@@ -8,9 +8,10 @@ from flashcards.formulas.algebra.expression import (
     Expression,
     Name,
     applications,
+    head_of,
     names_in,
 )
-from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, Hints
+from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, GROWTH, Hints
 from flashcards.formulas.algebra.names import parts_of
 
 
@@ -21,6 +22,8 @@ def other_reading(card: Expression, typed: Expression, hints: Hints) -> str:
         return f"It is taken over {min(given)}, and the card's over {min(own)}."
     if _lacks_transpose(card, typed):
         return "It matches if that is a dot product. The card has a transpose."
+    if _lacks_bars(card, typed):
+        return "It lacks the card's bars, which matter unless all is real and positive."
     return swap_that_may_matter(card, typed, hints)
 
 
@@ -76,6 +79,13 @@ def _implied_variables(expression: Expression) -> set[str]:
     integrals = [each.operands[:2] for each in applications(expression, "integral")]
     implied = {n for body, index in integrals for n in names_in(index) if n not in names_in(body)}
     return implied - {"i"}  # which stands in where there is no dt
+
+
+def _lacks_bars(card: Expression, typed: Expression) -> bool:
+    """`z²` for `|z|²`. The bars of a size, as in O(|V|), may go."""
+    own = applications(card, "abs", "norm")
+    given = applications(typed, "abs", "norm", "sqrt", "transpose", "dot", "det", "max")
+    return len(own) > len(given) and head_of(card) not in GROWTH
 
 
 def _lacks_transpose(card: Expression, typed: Expression) -> bool:

@@ -97,8 +97,9 @@ class Comparer:
         """With every name taken as it stands."""
         results = list(self._agreements(card, typed))
         if results[0].same:
-            doubt = other_reading(card, typed, self.hints)
-            return nearly(doubt) if doubt else self._unless_signs_differ(card, typed)
+            verdict = self._unless_signs_differ(card, typed)
+            doubt = verdict.outcome == "right" and other_reading(card, typed, self.hints)
+            return nearly(doubt) if doubt else verdict
         if self.hints.may_cross and (doubt := swap_that_may_matter(card, typed, self.hints)):
             return nearly(doubt)  # −(p × r) may be r × p
         if any(result.same for result in results):
@@ -136,7 +137,7 @@ class Comparer:
             return right()
         own, given = _signed_stems(card), _signed_stems(typed)
         is_about_sign = own and (applications(card, "max", "min") or given in (own, set()))
-        if is_about_sign and seen.found is not None:
+        if is_about_sign:
             return wrong(_gives(seen))
         return nearly(f"They agree for positive numbers only. {_gives(seen)}")
 

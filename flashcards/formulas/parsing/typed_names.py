@@ -63,8 +63,13 @@ class Vocabulary(FormulaNamer):
             self,
             lone_letters=lone_letters(tokens),
             exact={spelling(name): name for name in sorted(in_other_case)} | self.exact,
-            short=self.short | _short_ways_to(others, others & self.in_bodies, self.functions),
-            caseless={key: name for key, name in self.caseless.items() if key not in indices},
+            short={way: name for way, name in self.short.items() if name in others}
+            | _short_ways_to(others, others & self.in_bodies, self.functions),
+            caseless={
+                key: name
+                for key, name in self.caseless.items()
+                if key not in indices and name in others
+            },
             functions={*self.functions},
             assumed={},
             doubtful=set(),
@@ -275,7 +280,7 @@ def _short_ways(name: str, is_summed: bool, keeps_hat: bool) -> set[str]:
 
 def _has_words(name: str, typed: list[str]) -> bool:
     own = re.findall(r"[^\W\d_]+", parts_of(name).stem.casefold())
-    return all(
+    return "′" not in parts_of(name).labels and all(
         any(
             a == b or (min(len(a), len(b)) > 2 and (a.startswith(b) or b.startswith(a)))
             for a in own
