@@ -12,6 +12,7 @@ from flashcards.formulas.algebra.expression import (
     Number,
     applications,
     apply,
+    head_of,
     names_in,
     rewrite,
     substitute,
@@ -45,7 +46,8 @@ def completed(card: Expression, typed: Expression) -> tuple[Expression, Expressi
     if applications(card, "sum") or applications(typed, "sum"):
         card, typed = rewrite(card, _mean_as_sum), rewrite(typed, _mean_as_sum)
     lists = _unindexed_lists(card)
-    count = next((Name(name) for name in _COUNTS if name in names_in(card, typed)), whole(3))
+    names = {*names_in(card, typed)} - {*names_in(*map(head_of, applications(card, "call")))}
+    count = next((Name(name) for name in _COUNTS if name in names), whole(3))
     usual = apply("sum", UNSTATED, UNSTATED, whole(1), count)
     card = rewrite(card, lambda part: _completed(part, [usual], lists, ()))
     models = [*applications(card, *BINDERS), usual]
@@ -68,7 +70,8 @@ def _completed(
     is_series = part.operator in SERIES
     models = [each for each in models if (each.operator in SERIES) == is_series]
     if index == UNSTATED:
-        index = _index_of(body, names_in(*(each.operands[1] for each in models)), known)
+        letters = names_in(*(each.operands[1] for each in models))
+        index = _index_of(body, (*letters, *"xt" * (part.operator == "integral")), known)
     if is_series:
         letter = "".join(names_in(index))
         items = {name: Name(parts_of(name)._replace(script=letter).text) for name in lists}

@@ -8,10 +8,17 @@ from itertools import islice, product
 from flashcards.formulas.algebra.expression import names_in
 from flashcards.formulas.algebra.names import is_word
 from flashcards.formulas.algebra.printing import to_text
-from flashcards.formulas.compare.asked import Match, doubt_about, is_slip, likeness, stems_in
+from flashcards.formulas.compare.asked import (
+    Match,
+    doubt_about,
+    has_same_subject,
+    is_slip,
+    likeness,
+    stems_in,
+)
 from flashcards.formulas.compare.equations import compare_statements
 from flashcards.formulas.compare.marking import side_by_side
-from flashcards.formulas.compare.sequences import counted_as, without_superscripts
+from flashcards.formulas.compare.sequences import counted_as
 from flashcards.formulas.compare.values import Comparer
 from flashcards.formulas.compare.verdict import Verdict, nearly, right, unsure
 from flashcards.formulas.parsing.claims import claims_in
@@ -79,7 +86,10 @@ class _Judge:
             )
 
         matches = []
-        for statement in sorted(self._cards, key=rank, reverse=True)[:_MOST_CANDIDATES]:
+        # An equation is about its subject, so a bare formula will do only if there is no equation.
+        is_about = claim.is_equation and any(each.is_equation for each in formulas)
+        candidates = [each for each in self._cards if each.relations or not is_about]
+        for statement in sorted(candidates, key=rank, reverse=True)[:_MOST_CANDIDATES]:
             matches.append(Match(claim, statement, self._compare(statement, claim)))
             if matches[-1].verdict.outcome == "right" and statement in formulas:
                 return matches[-1]
@@ -87,7 +97,14 @@ class _Judge:
         asked = [each for each in matches if each.statement in formulas]
         near = [each for each in asked if each.verdict.nearly_right]
         alike = [each for each in asked if each.verdict.outcome == matches[0].verdict.outcome]
-        return (exact or near or alike or matches)[0]
+        named = [
+            m
+            for m in asked
+            if m.verdict.outcome == "wrong"
+            and has_same_subject(claim, m.statement)
+            and claim.relations
+        ]
+        return (exact or named or near or alike or matches)[0]
 
     def _compare(self, statement: Statement, claim: Statement) -> Verdict:
         """By the usual reading of each. A match under another reading is only nearly right."""
@@ -112,8 +129,10 @@ class _Judge:
             return right("It is the card's formula, counted from another step.")
         if other := next((pair for pair in others if agree(*pair)), None):
             verdict = nearly(_either(usual, other))
-        elif agree(without_superscripts(usual[0]), usual[1]):
-            verdict = nearly("It lacks only superscripts, which may be labels or powers.")
+        elif verdict.outcome == "wrong" and card.vocabulary.functions:
+            plain = read_card(statement, self._glossary, runs, self._hints, prefers_factors=True)
+            if agree(plain.readings[0], read_typed(claim, plain)[0][0]):
+                verdict = nearly("It matches if the letter before a bracket is a factor.")
         return replace(verdict, side_by_side=side_by_side(*usual))
 
     def _comparer(self, statement: Statement) -> Comparer:

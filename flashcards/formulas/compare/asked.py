@@ -13,6 +13,7 @@ from flashcards.formulas.parsing.statements import Statement
 from flashcards.formulas.parsing.tokens import text_of
 
 _LOOKS_ALIKE = 0.5  # as np does to np(1 − p), so that a slip in one may give the other
+_LOOKS_MUCH_ALIKE = 0.75  # as the sample's variance does to the population's
 
 
 class Match(NamedTuple):
@@ -23,8 +24,11 @@ class Match(NamedTuple):
 
 def likeness(first: str, second: str) -> float:
     """From 0 to 1, by how two formulas are spelled."""
-    spelled = (re.sub(r"[*·(){}\[\]]", "", spelling(each)).casefold() for each in (first, second))
-    return SequenceMatcher(None, next(spelled), next(spelled)).ratio()
+    return SequenceMatcher(None, _bare(first).casefold(), _bare(second).casefold()).ratio()
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[*·(){}\[\]]", "", spelling(text))
 
 
 def stems_in(text: str) -> set[str]:
@@ -63,16 +67,14 @@ def doubt_about(
         for other in statements
         if other not in found and any(_is_needed(other, each, answer) for each in matches)
     ]
-    if not any(each in answer.formulas for each in found) or not all(map(is_covered, rivals)):
+    if not any(_is_an_answer(each, answer) for each in matches) or not all(map(is_covered, rivals)):
         return "That is on the card, which has more than one formula."
     # Equations say what they are about. For all else, only order and words tell.
     has_cases = any(each.role == "case" for each in statements)
-    are_roots = len({_subject(each) for each in found}) == 1 and not has_cases  # x = 2 or x = 3
     places = [
         statements.index(statement)
         for claim, statement, _ in matches
-        if not (are_roots and statement.is_equation)
-        and (has_cases or not claim.is_equation or claim.role == "condition")
+        if has_cases or claim.role == "condition" or not _tells_its_place(claim, statement, found)
     ]
     if places != sorted(places) or any(_has_anothers_words(each, answer) for each in matches):
         return "The formulas are on the card, but in another order."
@@ -89,18 +91,15 @@ def _is_needed(other: Statement, match: Match, answer: Answer) -> bool:
     if other not in answer.formulas or own not in answer.formulas:
         return False
     earlier, later = sorted((own, other), key=answer.statements.index)
-    has_same_subject = _subject(own) == _subject(other)
-    # A card that opens with a formula answers with it, and "so" brings in a conclusion.
-    stands_out = own == answer.opening or (own == later and own.role == "alternative")
-    could_be_hit = has_same_subject or not match.claim.relations
-    if could_be_hit and not stands_out and _could_be_mistaken(own, other):
+    could_be_hit = has_same_subject(own, other) or not match.claim.relations
+    if could_be_hit and _could_be_mistaken(own, other, answer):
         return True
     is_next = answer.formulas.index(later) - answer.formulas.index(earlier) == 1
     is_listed = is_next and {*re.findall(r"\w+", later.lead_in.lower())} <= {"and", "und", "or"}
     is_proviso = later.relations and not earlier.relations  # a/(1 − r), |r| < 1
     if not is_listed or is_proviso or earlier.is_equation != later.is_equation:
         return False
-    if has_same_subject and len(earlier.words) < 2:
+    if has_same_subject(own, other) and len(earlier.words) < 2:
         return True  # x = 2 or x = 3
     is_step = any(
         first.relations and text_of(first.sides[0]) in second.text
@@ -109,16 +108,49 @@ def _is_needed(other: Statement, match: Match, answer: Answer) -> bool:
     return not is_step and later.role != "alternative"
 
 
-def _subject(statement: Statement) -> str:
-    return text_of(statement.sides[0]) if statement.relations else ""
+def has_same_subject(first: Statement, second: Statement) -> bool:
+    """Two bare formulas have the same subject: whatever the question asks for."""
+    own, other = (
+        _bare(text_of(each.sides[0])) if each.relations else "" for each in (first, second)
+    )
+    return own == other
 
 
-def _could_be_mistaken(own: Statement, other: Statement) -> bool:
-    """Whether a slip in one might give the other: two numbers, or two formulas that look alike."""
+def _is_an_answer(match: Match, answer: Answer) -> bool:
+    """A bare formula does not say what it is, so it must be the card's main one and not a step."""
+    claim, own, formulas = match.claim, match.statement, answer.formulas
+    if own not in formulas:
+        return False
+    is_largest = own.size == max(each.size for each in formulas)
+    is_announced = own.role == "alternative" or re.search(r"(?::|\bis)\W*$", own.lead_in)
+    return bool(
+        claim.relations or is_largest or is_announced or own in (answer.opening, formulas[-1])
+    )
+
+
+def _tells_its_place(claim: Statement, own: Statement, found: Sequence[Statement]) -> bool:
+    """Whether it may be typed in any order: as the only one with its subject, or as a root."""
+    kin = [each for each in found if has_same_subject(own, each)]
+    is_root = own.is_equation and len(own.words) < 2 and len(kin) == len(found)  # x = 2 or x = 3
+    return is_root or (claim.is_equation and len(kin) == 1)
+
+
+def _could_be_mistaken(own: Statement, other: Statement, answer: Answer) -> bool:
+    """Whether a slip in one might give the other: two numbers, or two formulas that look alike.
+
+    A card that opens with a formula answers with it. Any other may work its way to its last one,
+    by steps that look a little like it.
+    """
     first, second = (text_of(each.sides[-1]) for each in (own, other))
     is_a_part = not other.relations and second in first  # "… where TP + FN counts the positives"
+    if own == answer.opening or is_a_part:
+        return False
+    is_last = own == answer.formulas[-1] and own.role != "condition"
+    is_result = not answer.opening and (is_last or own.role == "alternative")
     are_numbers = not re.search(r"[^\W\d]", first + second)
-    return not is_a_part and (are_numbers or likeness(first, second) >= _LOOKS_ALIKE)
+    if is_result:
+        return likeness(first, second) >= _LOOKS_MUCH_ALIKE and not are_numbers
+    return are_numbers or likeness(first, second) >= _LOOKS_ALIKE
 
 
 def _has_anothers_words(match: Match, answer: Answer) -> bool:

@@ -178,9 +178,8 @@ class _Subject:
             return False  # KL(q, p) is not KL(p, q)
         typed, wanted = parts_of(head.text), parts_of(own.text)
         is_same_letter = typed._replace(script="") == wanted._replace(script="")
-        is_same_letter &= not (typed.script and wanted.script) or typed.script in (
-            "new",
-            wanted.script,
+        is_same_letter &= (
+            not wanted.script or typed.script == "new" or wanted.script.startswith(typed.script)
         )
         return is_same_letter or (head.text == "y" and label.endswith("(x)"))
 

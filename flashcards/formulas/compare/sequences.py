@@ -10,10 +10,8 @@ from flashcards.formulas.algebra.expression import (
     Number,
     added,
     apply,
-    head_of,
     names_in,
     plus,
-    rewrite,
     substitute,
     whole,
 )
@@ -104,25 +102,6 @@ def counted_as(card: Equation, typed: Equation) -> Equation | None:
     moved = [substitute(each, meanings) for each in expressions]
     sides = tuple(Side(to_text(each), each) for each in moved)
     return typed._replace(sides=sides) if step else None
-
-
-def without_superscripts(card: Equation) -> Equation | None:
-    """`C = C + g` for `C^{t+1} = C^t + g`, where the subject's superscript may count steps."""
-    expressions = [side.expression for side in card.sides if side.expression]
-    if len(card.sides) < 2 or len(expressions) < len(card.sides):
-        return None
-    match head_of(expressions[0]):
-        case Apply("^", (Name() as subject, script)) if names_in(script):
-
-            def lowered(part: Expression) -> Expression:
-                match part:
-                    case Apply("^", (base, step)) if base == subject and names_in(step):
-                        return subject
-                return part
-
-            plain = [rewrite(each, lowered) for each in expressions]
-            return card._replace(sides=tuple(Side(to_text(each), each) for each in plain))
-    return None
 
 
 def _place_of(name: str) -> tuple[str, int] | None:

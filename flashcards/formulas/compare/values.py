@@ -40,7 +40,7 @@ Pair = tuple[Expression, Expression]
 
 _MOST_UNUSED_NAMES = 4  # among which a renaming is looked for
 _MOST_SHOWN_NUMBERS = 8
-_MISREAD = "A letter is a function in one of them, and a quantity in the other."
+_MISREAD = "They differ, but a letter may be either a function or a factor."
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,7 @@ class Comparer:
         foreign, unused = sorted(given - own), sorted(own - given)
         are_cells = all(self.glossary.is_basic(name) for name in own ^ given)
         if are_cells and (own == given or any(map(self.glossary.is_basic, own))):
-            return verdict if _called(card) == _called(typed) else unsure(_MISREAD)
+            return unsure(_MISREAD) if _has_two_roles(apply("tuple", card, typed)) else verdict
         if not foreign:
             lacks = unsure(f"It lacks the card's {unused[0]}.")
             return verdict if verdict.nearly_right else lacks
@@ -183,11 +183,11 @@ def _quantities(expression: Expression) -> set[str]:
     return free_names(expression) - {*names_in(*statistics, *complements, SIGN, INFINITY)}
 
 
-def _called(expression: Expression) -> set[str]:
-    """The names that are used only as unknown functions."""
-    heads = [head_of(call) for call in applications(expression, "call") if not statistic_of(call)]
-    uses, calls = ([p for each in parts for p in walk(each)] for parts in ([expression], heads))
-    return {name for name in names_in(*heads) if uses.count(Name(name)) == calls.count(Name(name))}
+def _has_two_roles(both: Expression) -> bool:
+    """Whether a name is called in one place and multiplied in another, as if misread."""
+    heads = [head_of(call) for call in applications(both, "call")]
+    uses, calls = ([part for each in parts for part in walk(each)] for parts in ([both], heads))
+    return any(uses.count(head) > calls.count(head) for head in heads if isinstance(head, Name))
 
 
 def _signed_stems(expression: Expression) -> set[str]:

@@ -65,6 +65,7 @@ class FormulaNamer:
     has_differentials: bool = False
     has_transposes: bool = False  # so that the T of X^T is no power
     has_cross_products: bool = False
+    prefers_factors: bool = False  # so that a(t)² is a × t²
     # What it has decided so far:
     doubtful: set[str] = field(default_factory=set)  # runs such as GM, which may be one name
     functions: set[str] = field(default_factory=set)
@@ -110,8 +111,9 @@ class FormulaNamer:
         if self.has_cross_products and token.is_symbol("×") and before.kind != "number":
             return symbol("cross")
         group = at(tokens, position + 1)
-        if group.is_symbol("^") and at(at(tokens, position + 3).inner, 0).kind != "number":
-            group = at(tokens, position + 3)  # f⁻¹(x)
+        raised = at(tokens, position + 3 + at(tokens, position + 2).is_symbol("-"))
+        if group.is_symbol("^") and at(raised.inner, 0).kind != "number":
+            group = raised  # f⁻¹(x)
         is_head = token.kind == "name" and (token.text in self.functions or before.text != "^")
         is_call = group.is_group("(", "[", *"{" * (token.text in "EP")) and self._is_call(
             token.text, group
@@ -126,7 +128,11 @@ class FormulaNamer:
     def _is_call(self, head: str, group: Token) -> bool:
         """Whether brackets hold an argument, as in `f(x + y)`, or a factor, as in `P(1 + r)`."""
         inner, stem = text_of(group.inner), parts_of(head).stem
-        if head in self.functions or (stem in ("E", "V", "P", "SD") and re.search("[XYZ]", inner)):
+        if stem in ("E", "V", "P", "SD") and re.search("[XYZ]", inner):
+            return True
+        if self.prefers_factors and stem not in ("E", "P", "p") and holds_one_value(group):
+            return False
+        if head in self.functions:
             return True
         if group.text == "[":
             return stem in ("E", "P") or bool(re.fullmatch(r"[nk]([-+]\w)?", inner))

@@ -122,6 +122,8 @@ def read_card(
     glossary: Glossary = NO_GLOSSARY,
     products: frozenset[str] = frozenset(),
     hints: Hints = NO_HINTS,
+    *,
+    prefers_factors: bool = False,
 ) -> CardFormula:
     """`products` are the runs of capitals to take apart."""
     text = statement.text
@@ -130,6 +132,7 @@ def read_card(
         lone_letters(tuple(itertools.chain(*statement.sides))),
         products,
         has_differentials=_has_differentials(statement),
+        prefers_factors=prefers_factors,
         has_transposes=_has_transposes(text),
         has_cross_products=ARROW in text or BOLD in text,
     )

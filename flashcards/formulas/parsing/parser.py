@@ -291,7 +291,7 @@ class _Parser:
         rest = self._tokens[self._position :]
         if operator == "integral":
             is_closed = any(isinstance(f, Apply) and f.operator == "d" for f in factors_of(body))
-            return not is_closed and any(token.text == "d" for token in rest)
+            return not is_closed and (any(t.text == "d" for t in rest) or self._usually(False))
         if any(operator.startswith(token.text) for token in leaves(rest) if token.text[2:]):
             return False  # lim f + lim g
         return self._usually(operator not in (*SERIES, "lim"))

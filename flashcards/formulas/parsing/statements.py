@@ -178,7 +178,9 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
 
 def _is_remark(last: Token, before: Token) -> bool:
     """Whether brackets at the end hold a statement of their own, as `(n → ∞)` does."""
-    is_applied = (before != END and not before.ends_operand) or re.match("[PpEI1]", before.text)
+    is_applied = (before != END and not before.ends_operand) or (
+        re.match("[PpEI1]", before.text) and not last.spaced
+    )
     signs = (*RELATIONS, "→") if last.spaced else ("∈", "→")
     return last.text == "(" and not is_applied and any(t.is_symbol(*signs) for t in last.inner)
 

@@ -68,7 +68,7 @@ class Vocabulary(FormulaNamer):
             caseless={
                 key: name
                 for key, name in self.caseless.items()
-                if key not in indices and name in others
+                if key not in indices and (name in others or key == term_key(name))
             },
             functions={*self.functions},
             assumed={},
