@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -51,6 +51,7 @@ _GRADES = f"""
         AND id > :after AND id <= {_LAST_TIMESTAMP * 1000} ORDER BY id LIMIT 100000)
 """
 _decode_numbers = msgspec.json.Decoder(list[int]).decode
+_as_review = partial(tuple.__new__, Review)  # in half the time of `Review._make`
 _LATEST_RESETS = f"""
     SELECT cid, max(id) FROM revlog
     WHERE ease = 0 AND type = 4 AND factor = 0 AND id BETWEEN 0 AND {_LAST_TIMESTAMP * 1000}
@@ -122,7 +123,7 @@ class Histories:
             days, given = map(self._day_of_quarter, quarters), map(grades.get, buttons)
             kind = [kinds[is_cram] for is_cram in crammed]
             rows = zip(at_ms, days, given, taken_ms, kind, *results, strict=True)
-            for card_id, review in zip(card_ids, map(Review._make, rows), strict=True):
+            for card_id, review in zip(card_ids, map(_as_review, rows), strict=True):
                 reviews[card_id].append(review)
         return reviews
 

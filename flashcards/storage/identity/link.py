@@ -5,7 +5,7 @@ The outcome depends only on the notes and the journal, never on the order in whi
 
 import json
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import cache
 from itertools import groupby
 
@@ -28,13 +28,16 @@ _IS_EDITED = "due > 0 AND iif(is_exact, edited_if_exact, edited_if_matched)"
 
 
 def relink(index: Index, scan: FolderScan, changes: Changes) -> None:
+    settled: dict[str, int] = {}
     if index.value("SELECT EXISTS (SELECT 1 FROM histories)"):
         if changes.files:
             # Their YAML ids may have come or gone under another deck's name, and so another key.
             in_files = f"SELECT key FROM histories WHERE label > 0 AND path_hash {IN_JSON_LIST}"
             paths = json_list(map(scan.path_hash, changes.files))
             changes.keys.update(index.column(in_files, paths))
-        _link_exact(index, scan, changes)
+        settled = _already_linked(index, scan, changes.keys)
+        changes.rows.update(settled.values())
+        _link_exact(index, scan, changes.keys - settled.keys(), changes)
         inexact = "SELECT 1 FROM histories WHERE is_exact = 0"
         if index.value(f"{inexact} UNION ALL SELECT 1 FROM possible_matches LIMIT 1"):
             from flashcards.storage.identity.match_edits import follow_edits
@@ -42,23 +45,37 @@ def relink(index: Index, scan: FolderScan, changes: Changes) -> None:
             follow_edits(index, scan, changes)
     if changes.rows:
         _copy_progress(index, json_list(sorted(changes.rows)))
-    _name_cards_without_history(index, changes)
+    _name_cards_without_history(index, changes, settled)
 
 
-def _link_exact(index: Index, scan: FolderScan, changes: Changes) -> None:
-    among, keys = _with_keys(index, changes.keys)
+def _already_linked(index: Index, scan: FolderScan, keys: Set[str]) -> dict[str, int]:
+    """The row of each key that has one card and one history, which are linked as they should be."""
+    among, parameters = _with_keys(index, keys, "histories.key")
+    linked = index.read(
+        f"""SELECT cards.key, row, iif(cards.label, path_hash, NULL), path FROM histories
+        CROSS JOIN cards ON row = card CROSS JOIN files ON files.id = row >> {POSITION_BITS}
+        WHERE {among} AND is_exact AND NOT has_copies
+            AND (cards.key, cards.text) = (histories.key, histories.text)
+            AND (SELECT count(*) FROM cards AS twin WHERE twin.key = cards.key) = 1
+            AND (SELECT count(*) FROM histories AS twin WHERE twin.key = cards.key) = 1""",
+        *parameters,
+    )
+    path_hash = cache(scan.path_hash)
+    # A card with a YAML id that has left its file may only be a copy.
+    return {key: row for key, row, home, path in linked if home is None or home == path_hash(path)}
+
+
+def _link_exact(index: Index, scan: FolderScan, keys: Set[str], changes: Changes) -> None:
     known_by = "key || ' ' || text"  # null for a history without a fingerprint
     select = f"SELECT id, card, is_exact, has_copies, key, {known_by} FROM histories"
-    histories = [
-        each for each in index.read(f"{select} WHERE {among}", *keys) if each[4] in changes.keys
-    ]
-    if not histories:
+    if not (histories := index.read(f"{select} WHERE key {IN_JSON_LIST}", json_list(keys))):
         return
     ids_by_text, rows_by_text = defaultdict(list), defaultdict(list)
     for name, _, _, _, _, text in histories:
         ids_by_text[text].append(name)
     unread = ids_by_text.pop(None, [])
-    for row, text in index.read(f"SELECT row, {known_by} FROM cards WHERE {among}", *keys):
+    cards = f"SELECT row, {known_by} FROM cards WHERE key {IN_JSON_LIST}"
+    for row, text in index.read(cards, json_list(key for _, _, _, _, key, _ in histories)):
         rows_by_text[text].append(row)
 
     had_copies = {name for name, _, _, has_copies, _, _ in histories if has_copies}
@@ -86,11 +103,11 @@ def _link_exact(index: Index, scan: FolderScan, changes: Changes) -> None:
     index.write_many("UPDATE histories SET card = ?, is_exact = ? WHERE id = ?", updates)
 
 
-def _with_keys(index: Index, keys: Set[str]) -> tuple[str, list[str]]:
+def _with_keys(index: Index, keys: Set[str], column: str = "key") -> tuple[str, list[str]]:
     """SQL and its parameters for the rows with these keys or, if that is quicker, for all rows."""
     if len(keys) > _MANY_KEYS and 2 * len(keys) > index.value("SELECT count(*) FROM cards"):
         return "1", []
-    return f"key {IN_JSON_LIST}", [json_list(keys)]
+    return f"{column} {IN_JSON_LIST}", [json_list(keys)]
 
 
 def _matched_to_a_copy(index: Index, scan: FolderScan, matched: dict[str, int]) -> list[str]:
@@ -159,15 +176,16 @@ def _copy_progress(index: Index, rows: str) -> None:
     )
 
 
-def _name_cards_without_history(index: Index, changes: Changes) -> None:
+def _name_cards_without_history(index: Index, changes: Changes, settled: Mapping[str, int]) -> None:
     """A card goes by its key, unless a history or an earlier copy has that id."""
-    among, names = _with_keys(index, keys := changes.keys | changes.histories)
-    if names:
-        on_rows = f"SELECT key FROM cards WHERE row {IN_JSON_LIST}"
-        renamed = f"SELECT key FROM cards WHERE id {IN_JSON_LIST} AND id <> key"
-        keys.update(index.column(on_rows, json_list(changes.rows)))
-        keys.update(index.column(renamed, json_list(changes.histories)))
-        among, names = _with_keys(index, keys)
+    on_rows = f"SELECT key FROM cards WHERE row {IN_JSON_LIST}"
+    renamed = f"SELECT key FROM cards WHERE id {IN_JSON_LIST} AND id <> key"
+    keys = changes.keys.union(
+        changes.histories,
+        index.column(on_rows, json_list(changes.rows.difference(settled.values()))),
+        index.column(renamed, json_list(changes.histories)),
+    )
+    among, names = _with_keys(index, keys - settled.keys())
     contested = index.column(
         f"""SELECT key FROM cards WHERE {among} GROUP BY key
         HAVING count(*) > 1

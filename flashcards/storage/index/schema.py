@@ -76,7 +76,7 @@ CREATE TABLE histories (
 CREATE INDEX histories_by_key ON histories (key);
 CREATE INDEX labelled_histories ON histories (path_hash) WHERE label > 0;
 -- Of two on one card, one that only put it aside must not hide the other's schedule.
-CREATE INDEX histories_by_card ON histories (card, {LATEST_FIRST});
+CREATE INDEX histories_by_card ON histories (card, {LATEST_FIRST}, decided_on, reviews);
 CREATE INDEX inexact_histories ON histories (id) WHERE is_exact = 0;
 -- The cards that a history without an exact one was weighed against.
 CREATE TABLE possible_matches (
