@@ -13,7 +13,7 @@ def give_pasts(collection, pasts):
         ImportedCard(card.entry, card.path, card.sibling, schedule, False, tuple(reviews))
         for card, (schedule, reviews) in zip(collection.cards(), pasts, strict=False)
     ]
-    collection.store.append({"": import_lines(collection.store, cards)})
+    collection.store.append({"": b"".join(import_lines(collection.store, cards))})
 
 
 def review_on(day, grade=Grade.GOOD, *, seconds=8, interval_days=1, hour=10):

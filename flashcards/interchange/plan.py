@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,8 +91,10 @@ class ImportPlan:
         """A new file is as private as the one that it copies, or else as the whole source."""
         records = to.manifest.addition(self.records)
         pasts = tracked(self.histories, len(self.histories), "Writing histories", progress)
-        lines = import_lines(to.store, pasts) + events.encode_lines(self.resets)
-        if not (self.files or records or self.media or lines):
+        lines = chain(import_lines(to.store, pasts), [events.encode_lines(self.resets)])
+        journal = as_new_files(lines, to.path)  # a file at a time, since there may be hundreds
+        first_file = list(islice(journal, 1))
+        if not (self.files or records or self.media or first_file):
             return
         with staged(to.path) as stage:
             for name, data in self.files.items():
@@ -100,7 +103,7 @@ class ImportPlan:
                 progress("Copying media", done, len(self.media))
                 with stage.open(name, like=self.originals.get(name, source)) as file:
                     file.writelines(chunks())
-            for name, data in (*records.items(), *as_new_files(lines, to.path)):
+            for name, data in chain(records.items(), first_file, journal):
                 stage.write(name, data)
 
 

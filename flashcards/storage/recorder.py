@@ -127,10 +127,9 @@ class ImportedCard(NamedTuple):
     is_reworded: bool = False  # by its source, in a way that is no reason to ask it again
 
 
-def import_lines(store: Store, cards: Iterable[ImportedCard]) -> bytes:
+def import_lines(store: Store, cards: Iterable[ImportedCard]) -> Iterator[bytes]:
     """Journal lines for the pasts that are news. Any machine makes the same lines from a source."""
     known = set(store.index.column("SELECT history FROM events"))
-    lines = bytearray()
     for card in cards:
         sides = recognised_sides(card.entry, card.sibling)
         key = card_key(card.entry, card.sibling, sides)
@@ -152,8 +151,8 @@ def import_lines(store: Store, cards: Iterable[ImportedCard]) -> bytes:
                     after=after,
                 )
             )
-        lines += events.encode_lines(new)
-    return bytes(lines)
+        if new:
+            yield events.encode_lines(new)
 
 
 def _past(card: ImportedCard, history_id: str, earlier: list[Event]) -> Iterator[Event]:

@@ -6,7 +6,7 @@ A root is a folder that keeps the history of the notes in and under it.
 import errno
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -115,13 +115,22 @@ def append(lines: bytes, root: Path, current: Path | None = None, machine: str =
     raise NotSavedError(refusals[0])
 
 
-def as_new_files(lines: bytes, root: Path) -> Iterator[tuple[str, bytes]]:
+def as_new_files(lines: Iterable[bytes], root: Path) -> Iterator[tuple[str, bytes]]:
     """The files, by their names under a root, that add these lines to its journal."""
-    folder = folder_in_use(root)
-    for piece in in_pieces(lines):
+    folder, remaining = folder_in_use(root), iter(lines)
+    needs_attributes = not os.path.lexists(attributes := _attributes_of(folder))
+    while piece := b"".join(_one_file_of(remaining)):
         yield (folder / _new_file_name()).relative_to(root).as_posix(), piece
-    if lines and not os.path.lexists(attributes := _attributes_of(folder)):
-        yield attributes.relative_to(root).as_posix(), GIT_ATTRIBUTES.encode()
+        if needs_attributes:
+            needs_attributes = False
+            yield attributes.relative_to(root).as_posix(), GIT_ATTRIBUTES.encode()
+
+
+def _one_file_of(lines: Iterator[bytes]) -> Iterator[bytes]:
+    size = 0
+    while size < FILE_LIMIT_BYTES and (line := next(lines, None)):
+        size += len(line)
+        yield line
 
 
 def in_pieces(lines: bytes) -> Iterator[bytes]:
