@@ -86,10 +86,11 @@ class NoteLoader:
         if read.problems:
             problems = [(note.file_id, *problem) for problem in read.problems]
             write(_INSERT_PROBLEM, problems)
+        if read.embedding_entries:
+            write("INSERT INTO embedding_entries VALUES (?)", zip(read.embedding_entries))
         if read.cards:
             write("INSERT OR IGNORE INTO decks VALUES (?, ?, ?)", read.decks)
             write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", read.entries)
-            write("INSERT INTO embedding_entries VALUES (?)", zip(read.embedding_entries))
             write(_INSERT_CARD, read.cards)
             self._changes.keys.update([card[0] for card in read.cards])
             self._changes.cards_changed = True
