@@ -8,7 +8,7 @@ from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import accumulate, groupby
 from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
@@ -30,36 +30,35 @@ class Survey(NamedTuple):
     line_ends: int
 
 
+class _Stretch(NamedTuple):
+    card_id: str | None  # None if it holds no sound event
+    start: int
+    end: int
+
+
 def survey(data: bytes, file_id: int, offset: int) -> Survey:
     """Find the sound events in some lines, which stand at an offset in their file."""
-    extents: defaultdict[str, bytearray] = defaultdict(bytearray)
-    bad_lines: list[int] = []
-    view = memoryview(data)
-
-    def add(card_id: str, start: int, end: int) -> None:
-        checksum = crc32(view[start:end])
-        extents[card_id] += _EXTENT.pack(file_id, offset + start, end - start, checksum)
-
-    lines = data.split(b"\n")
-    start = end = 0
-    run_of: str | None = None
-    for number, line in enumerate(lines):
-        card_id = _card_of(line)
-        if card_id != run_of:
-            if run_of is not None:
-                add(run_of, start, end - 1)
-            run_of, start = card_id, end
-        if card_id is None:
-            pieces = list(_pieces(line, end))
-            for piece in pieces:
-                if piece.card_id is not None:
-                    add(piece.card_id, piece.start, piece.end)
-            if any(piece.card_id is None for piece in pieces):
-                bad_lines.append(number)
-        end += len(line) + 1
-    if run_of is not None:
-        add(run_of, start, end - 1)
-    by_id = {card_id: bytes(each) for card_id, each in extents.items()}
+    lines, view = data.split(b"\n"), memoryview(data)
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    stretches: list[tuple[str | None, int, int]] = []
+    bad_lines, first = [], 0
+    for card_id, run in groupby(map(_card_of, lines)):
+        after = first + len(list(run))
+        if card_id is not None:
+            stretches.append((card_id, starts[first], starts[after] - 1))
+        else:
+            for number in range(first, after):
+                pieces = list(_pieces(lines[number], starts[number]))
+                stretches += pieces
+                if any(piece.card_id is None for piece in pieces):
+                    bad_lines.append(number)
+        first = after
+    extents: defaultdict[str, list[bytes]] = defaultdict(list)
+    for card_id, start, end in stretches:
+        if card_id is not None:
+            checksum = crc32(view[start:end])
+            extents[card_id].append(_EXTENT.pack(file_id, offset + start, end - start, checksum))
+    by_id = {card_id: b"".join(each) for card_id, each in extents.items()}
     return Survey(by_id, bad_lines, len(lines) - 1)
 
 
@@ -72,21 +71,15 @@ def _card_of(line: bytes) -> str | None:
     return event.card
 
 
-class _Piece(NamedTuple):
-    card_id: str | None
-    start: int
-    end: int
-
-
-def _pieces(line: bytes, start: int) -> Iterator[_Piece]:
+def _pieces(line: bytes, start: int) -> Iterator[_Stretch]:
     """Events glued to each other, to the stump of a torn one, or to a byte-order mark."""
     stump, *glued = line.split(events.LINE_START)
     if stump.removeprefix(BOM_UTF8).strip():
-        yield _Piece(None, start, start + len(stump))
+        yield _Stretch(None, start, start + len(stump))
     start += len(stump)
     for rest in glued:
         piece = events.LINE_START + rest
-        yield _Piece(_card_of(piece), start, start := start + len(piece))
+        yield _Stretch(_card_of(piece), start, start := start + len(piece))
 
 
 def files_of(histories: Iterable[bytes]) -> set[int]:
@@ -95,16 +88,15 @@ def files_of(histories: Iterable[bytes]) -> set[int]:
 
 def read_histories(places: Places, histories: Sequence[bytes]) -> list[bytes]:
     """The lines of each history, from its extents. Each file is gone through once."""
-    wanted = sorted(
-        (*extent, number)
-        for number, extents in enumerate(histories)
-        for extent in _EXTENT.iter_unpack(extents)
-    )
     found: list[list[bytes]] = [[] for _ in histories]
-    for file_id, group in groupby(wanted, lambda extent: extent[0]):
-        extents = list(group)
-        for extent, lines in zip(extents, _read_file(places[file_id], extents), strict=True):
-            found[extent[-1]].append(lines)
+    wanted, owners = defaultdict(list), defaultdict(list)
+    for own, extents in zip(found, histories, strict=True):
+        for extent in _EXTENT.iter_unpack(extents):
+            wanted[extent[0]].append(extent)
+            owners[extent[0]].append(own)
+    for file_id, in_file in wanted.items():
+        for own, lines in zip(owners[file_id], _read_file(places[file_id], in_file), strict=True):
+            own.append(lines)
     return list(map(b"\n".join, found))
 
 
@@ -126,7 +118,7 @@ def _read_file(paths: Sequence[str], extents: Sequence[tuple[int, ...]]) -> list
     for path in paths:
         with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
             found = []
-            for _, start, length, checksum, _ in extents:
+            for _, start, length, checksum in extents:
                 file.seek(start)
                 if crc32(lines := file.read(length)) != checksum:
                     break
