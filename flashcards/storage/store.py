@@ -139,14 +139,15 @@ class Store:
             self.scan.problems += problems
 
     def _reading_rules(self) -> str:
-        """When these change, every note is read again."""
-        return repr((self._vaults, self._shapes, self.zone))
+        """When these change, every note is read again. Empty while all are the defaults."""
+        rules = self._vaults, self._shapes, self.zone
+        return repr(rules) if any(rules) else ""
 
     def _stale_notes(self) -> tuple[list[str], list[str]]:
         known: dict[str, int] = dict(self.index.read("SELECT path, stamp FROM files"))
         notes = self.scan.notes
         gone = [name for name in known if name not in notes]
-        if (self.index.get_meta("vaults") or "({}, {}, '')") != self._reading_rules():
+        if (self.index.get_meta("vaults") or "") != self._reading_rules():
             return list(notes), gone
         return [
             name for name, stamp in notes.items() if stamp == UNSETTLED or known.get(name) != stamp
