@@ -1,10 +1,11 @@
 """Cards into a file, in the format that its ending names."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from flashcards.cards import Card, Review
 from flashcards.formats.kinds import MARKDOWN_ENDINGS, YAML_ENDINGS
@@ -45,9 +46,6 @@ class Exporter:
         self._reviews_of = reviews_of
         self._finder = finder
         self._progress = progress
-        # What is made of several notes is as private as the most private of them.
-        notes = (finder.top / path for path in {card.path for card in cards})
-        self._most_private = min(notes, key=lambda note: note.stat().st_mode & 0o077)
 
     def write_table(self, file: Path) -> Exported:
         items = map(self._exported, self._entries)
@@ -80,8 +78,14 @@ class Exporter:
         media = OutgoingMedia(self._finder)
         entries = with_repeated_guids(self._entries)
         notes = as_notes(entries, is_from_anki, partial(self._exported, with_reviews=True))
-        with replacing(file, like=self._most_private) as stream:
-            write_package(notes, len(self._cards), media, stream, now, self._progress)
+        write_package(
+            notes,
+            len(self._cards),
+            media,
+            lambda: self._replacing(file, *media.files.values()),
+            now,
+            self._progress,
+        )
         losses = self._finder.losses()
         if returning := sum(len(cards) for cards in entries if is_from_anki(cards[0])):
             losses.append(
@@ -94,8 +98,14 @@ class Exporter:
         return Exported(len(self._cards), self._review_count(), len(media.files), losses)
 
     def _write(self, file: Path, data: bytes) -> None:
-        with replacing(file, like=self._most_private) as stream:
+        with self._replacing(file) as stream:
             stream.write(data)
+
+    def _replacing(self, file: Path, *packed: Path) -> AbstractContextManager[BinaryIO]:
+        """What is made of several files is as private as the most private of them."""
+        notes = (self._finder.top / path for path in {card.path for card in self._cards})
+        most_private = min((*notes, *packed), key=lambda source: source.stat().st_mode & 0o077)
+        return replacing(file, like=most_private)
 
     def _review_count(self) -> int:
         return sum(card.reviews for card in self._cards)

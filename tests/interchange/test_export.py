@@ -263,3 +263,11 @@ def test_private_files_stay_private_on_their_way_out_and_in(collection_of, tmp_p
     import_file(copy, out / "deck.apkg")
     written = [*out.glob("*.*"), *copy.folder.glob("cards/*"), *copy.folder.glob("imported/*")]
     assert [file.stat().st_mode & 0o777 for file in written] == [0o600] * 6
+
+
+@pytest.mark.skipif(os.name == "nt", reason="modes")
+def test_a_package_is_as_private_as_a_picture_in_it(collection_of, tmp_path):
+    collection = collection_of({"n.md": "q || ![](a.png)", "a.png": "face"})
+    (collection.folder / "a.png").chmod(0o600)
+    export_file(collection, tmp_path / "deck.apkg")
+    assert (tmp_path / "deck.apkg").stat().st_mode & 0o777 == 0o600

@@ -3,9 +3,9 @@
 import json
 import sqlite3
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
 from itertools import count
@@ -43,10 +43,11 @@ def write_package(
     notes: Iterable[OutgoingNote],
     card_count: int,
     media: OutgoingMedia,
-    target: IO[bytes],
+    open_target: Callable[[], AbstractContextManager[IO[bytes]]],
     now: datetime,
     progress: Progress,
 ) -> None:
+    """The target is opened last, once `media` knows every file that goes into it."""
     with TemporaryDirectory(prefix="flashcards-") as folder:
         path = Path(folder, "collection")
         with (
@@ -59,9 +60,10 @@ def write_package(
             for note in tracked(notes, card_count, "Writing cards", progress):
                 filling.add(note)
             filling.finish()
-        with ZipFile(
-            target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as package:
+        with (
+            open_target() as target,
+            ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as package,
+        ):
             package.writestr("meta", _LEGACY_2)
             package.write(path, "collection.anki21")
             package.writestr("media", json.dumps(dict(enumerate(media.files))))
