@@ -61,9 +61,10 @@ def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, is_named: boo
     if is_named and not _DECK_NAME.search(sample[0].front if len(sample) == 1 else ""):
         signs += _FOR_NAME
     well_formed = _share_well_cut(sample)
-    if not shaped.found.records[0].last_line:  # so they are rows or objects, and not a note's text
+    first = shaped.found.records[0]
+    if first.last_line <= first.line:  # rows, objects or `key::value`, and not a note's prose
         well_formed *= _share_spoken(sample)
-    elif evidence < Evidence.LABELLED and _have_one_label(sample):
+    if first.last_line and evidence < Evidence.LABELLED and _have_one_label(sample):
         well_formed *= _LEFT_BY_A_FAULT
     return _share_explained(file, shaped) * well_formed * signs
 
