@@ -8,7 +8,6 @@ from flashcards.practice.judge import judge_answer
 
 COSINE = r"$\cos(a \pm b) = \cos a \cos b \mp \sin a \sin b$"
 LOG_SERIES = r"$x - \frac{x^2}{2} + \frac{x^3}{3} - \cdots$"
-STEP = r"$w_{t+1} = w_t - \eta g_t$"
 
 
 @pytest.mark.parametrize(
@@ -28,7 +27,6 @@ STEP = r"$w_{t+1} = w_t - \eta g_t$"
         (r"$\frac12 \sin^2 x + C$", "-cos(2x)/4 + C", "cos(x)^2/2 + C"),
         ("$O(n^2)$", "O(n(n-1)/2)", "O(n log n)"),
         (r"$\arg\max_t L(t)$", "argmax log L(t)", "argmin L(t)"),
-        (r"$y \propto e^{-x^2}$", "y ∝ 2 exp(-x^2)", "y ∝ exp(x^2)"),
         (r"$30^\circ$", "pi/6", "pi/3"),
         ("$A^{t+1} = A^t + g$", "A + g", "A^t - g"),
         ("50%", "1 in 2", "5%"),
@@ -73,12 +71,67 @@ def test_a_difference_that_the_notation_forgives_is_not_wrong(answer, defensible
             "if a <= b and b <= a then a = b",
             "if a <= b then a = b",
         ),
-        (STEP, "w_t = w_(t-1) - eta g_(t-1)", "w_t = w_(t+1) - eta g_t"),
+        ("$AB - BA$", "A B - B A", "BA - AB"),
+        ("$h^{-1}g^{-1}$", "h^-1 g^-1", "g^-1 h^-1"),
+        (r"$\tau = a \times b$", "a x b", "a · b"),
+        (r"$W = v\,dt$", "v dt", "t dv"),
+        (r"$J = \int F\,dt$", "int F dt", "int F dx"),
+        (r"$\int_a^b 2\,dt$", "int_a^b 2 dt", "int_0^b 2 dt"),
+        (
+            r"$\sum_{i=1}^n \sum_{j=1}^m a_{ij}$",
+            "sum_{j=1}^m sum_{i=1}^n a_ij",
+            "sum_{i=1}^m sum_{j=1}^n a_ij",
+        ),
+        (r"$P = \sum |x(n)|^2$", "sum abs(x(n))^2", "sum x(n)^2"),
+        ("$(p-1)(q-1)$", "pq - p - q + 1", "pq"),
+        ("$g(s+t) = g(s) g(t)$", "g(s+t) = g(t) g(s)", "g(s-t) = g(s) g(t)"),
+        (r"$u = 0 \implies v = 0$", "u = 0 => v = 0", "v = 0 => u = 0"),
+        (r"$x < a$ or $x > b$", "x < a or x > b", "x < a and x > b"),
+        ("Yes, $a = F/m$", "yes, a = F/m", "no, a = F/m"),
+        ("A call: $a + b$. A put: $a - b$.", "call: a + b, put: a - b", "put: a + b, call: a - b"),
+        (r"The share is $rc/n^2$, and the count is $E = rc/n$.", "E = c r/n", "rc/n^2"),
+        (r"Write $t = s/c$. Differentiating gives $t' = 1/c^2 + 0$.", "1/c^2", "s/c"),
+        (r"$W = Fd = 50$, so $v = \sqrt{2 \cdot 50/4} = 5$", "v = 5", "50"),
     ],
 )
 def test_another_way_to_write_it_is_right_and_a_slip_is_not(answer, same, slip):
     assert judge_answer(answer, same).outcome == "right"
     assert judge_answer(answer, slip).outcome != "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        (r"$\sum \frac{a}{n^p}$", "sum 1/n^p"),
+        (r"$y \propto e^{-x^2}$", "y ∝ 2 exp(-x^2)"),
+        (r"$\sum_i y_i \log p_i$. Flip its sign for the loss.", "-sum y_i log p_i"),
+        (r"$\int f(t-s) g(s)\,ds$", "int f(s) g(t-s) ds"),
+        (r"$\frac12 a(t)^2$", "a t^2/2"),
+        (r"$\operatorname{var} X = E(X - EX)^2$", "E[X^2] - E[X]^2"),
+        ("$M = a + b/2$", "(a + b)/2"),
+        (r"$L = r \times p$", "-(p x r)"),
+    ],
+)
+def test_a_counter_example_needs_every_reading_of_the_card(answer, typed):
+    assert judge_answer(answer, typed).outcome == "unsure"
+
+
+@pytest.mark.parametrize("answer", ["The square root of $npq$", "$v = npq$; take its root."])
+@pytest.mark.parametrize("typed", ["sqrt(npq)", "n p q"])
+def test_a_formula_that_the_cards_words_work_on_gives_no_verdict(answer, typed):
+    assert judge_answer(answer, typed).outcome == "unsure"
+
+
+def test_a_name_elsewhere_on_the_card_is_not_taken_for_its_other_case():
+    assert judge_answer("$T = r^3$ where $r = R + h$", "(R + h)^3").outcome == "right"
+
+
+def test_an_equation_is_held_against_the_cards_one_for_its_subject():
+    assert judge_answer("$a = 2k$, $b = k/2$", "a = k/2, b = 2k").outcome == "wrong"
+
+
+def test_a_formula_may_go_on_in_the_next_span():
+    assert judge_answer("$y =$ $a - b$ $= 2c$", "y = b - a").outcome == "wrong"
 
 
 @pytest.mark.parametrize("form", ["{}", "${}$"])

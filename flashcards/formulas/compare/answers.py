@@ -18,9 +18,8 @@ from flashcards.formulas.compare.asked import (
 )
 from flashcards.formulas.compare.equations import compare_statements
 from flashcards.formulas.compare.marking import side_by_side
-from flashcards.formulas.compare.sequences import counted_as
 from flashcards.formulas.compare.values import Comparer
-from flashcards.formulas.compare.verdict import Verdict, nearly, right, unsure
+from flashcards.formulas.compare.verdict import Verdict, nearly, unsure
 from flashcards.formulas.parsing.claims import claims_in
 from flashcards.formulas.parsing.equations import (
     Equation,
@@ -81,9 +80,8 @@ class _Judge:
 
         def rank(statement: Statement) -> float:
             texts = [statement.text] if claim.relations else map(text_of, statement.sides)
-            return max(likeness(text, claim.text) for text in texts) + _BONUS_IF_ASKED * (
-                statement in formulas
-            )
+            bonus = _BONUS_IF_ASKED * (statement in formulas)
+            return bonus + max(likeness(text, claim.text) for text in texts)
 
         matches = []
         # An equation is about its subject, so a bare formula will do only if there is no equation.
@@ -97,13 +95,8 @@ class _Judge:
         asked = [each for each in matches if each.statement in formulas]
         near = [each for each in asked if each.verdict.nearly_right]
         alike = [each for each in asked if each.verdict.outcome == matches[0].verdict.outcome]
-        named = [
-            m
-            for m in asked
-            if m.verdict.outcome == "wrong"
-            and has_same_subject(claim, m.statement)
-            and claim.relations
-        ]
+        named = [m for m in asked if claim.relations and has_same_subject(claim, m.statement)]
+        named = [each for each in named if each.verdict.outcome == "wrong"]
         return (exact or named or near or alike or matches)[0]
 
     def _compare(self, statement: Statement, claim: Statement) -> Verdict:
@@ -121,12 +114,9 @@ class _Judge:
             meant = ", ".join(f"{typed} for {name}" for typed, name in assumed.items())
             return replace(verdict, explanation=f"It matches, with {meant}.") if meant else verdict
 
-        def agree(own: Equation | None, typed: Equation | None) -> bool:
-            found = own and typed and compare_statements(own, typed, comparer)
-            return bool(found and found.outcome == "right")
+        def agree(own: Equation, typed: Equation) -> bool:
+            return compare_statements(own, typed, comparer).outcome == "right"
 
-        if agree(usual[0], counted_as(*usual)):
-            return right("It is the card's formula, counted from another step.")
         if other := next((pair for pair in others if agree(*pair)), None):
             verdict = nearly(_either(usual, other))
         elif verdict.outcome == "wrong" and card.vocabulary.functions:

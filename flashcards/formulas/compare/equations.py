@@ -16,7 +16,6 @@ from flashcards.formulas.algebra.expression import (
 from flashcards.formulas.algebra.kinds import statistic_of
 from flashcards.formulas.algebra.names import parts_of, spelling
 from flashcards.formulas.algebra.printing import to_text
-from flashcards.formulas.compare.near_misses import unscaled
 from flashcards.formulas.compare.rearranging import NO_MATCH, rearranged
 from flashcards.formulas.compare.values import Comparer
 from flashcards.formulas.compare.verdict import Verdict, best, nearly, right, unsure, wrong
@@ -43,8 +42,10 @@ def compare_statements(card: Equation, typed: Equation, comparer: Comparer) -> V
         verdict = _side_for_side(card, typed, comparer)
     else:
         verdict = _Subject(card, comparer).judge(typed)
-    if own == given and len(card.sides) == len(typed.sides) == 2 and verdict.outcome != "right":
-        return _by_relation(card, typed, comparer) or verdict
+    if own == given == ["∝"] and verdict.outcome == "wrong":
+        return unsure("They differ, but any constant factor may be left out after ∝.")
+    if verdict.outcome != "right" and _is_mirrored(card, typed, comparer):
+        return wrong("It is the other way round.")
     if verdict.outcome != "right" or own == given or not (typed.relations and card.relations):
         return verdict
     pairs = zip([*own, "="], [*given, "="], strict=False)
@@ -53,18 +54,12 @@ def compare_statements(card: Equation, typed: Equation, comparer: Comparer) -> V
     return judged(f"The sides match, but the card has {wanted}, not {found}.")
 
 
-def _by_relation(card: Equation, typed: Equation, comparer: Comparer) -> Verdict | None:
-    """For two sides that differ from the card's: ∝ forgives a factor, and < has a direction."""
-    if card.relations[0] in _REVERSED:
-        mirrored = typed._replace(sides=typed.sides[::-1])
-        if _Subject(card, comparer).judge(mirrored).outcome == "right":
-            return wrong("It is the other way round.")
-    own, given = card.sides[1].expression, typed.sides[1].expression
-    if card.relations != ("∝",) or not (own and given) or comparer.same(own, given):
-        return None
-    if comparer.same(unscaled(own), unscaled(given)):
-        return nearly("A constant factor differs, which does not matter after ∝.")
-    return None
+def _is_mirrored(card: Equation, typed: Equation, comparer: Comparer) -> bool:
+    """Whether it is b < a, for a < b."""
+    if card.relations != typed.relations or "".join(card.relations) not in _REVERSED:
+        return False
+    mirrored = typed._replace(sides=typed.sides[::-1])
+    return _Subject(card, comparer).judge(mirrored).outcome == "right"
 
 
 def _unequal(equation: Equation) -> list[str]:
@@ -88,7 +83,7 @@ def _compare(card: Side, typed: Side, comparer: Comparer) -> Verdict:
     if typed.expression is None:
         return unsure(typed.trouble)
     verdict = comparer.compare(card.expression, typed.expression)
-    if verdict.outcome == "wrong" and typed.adds_only_brackets_to(card):
+    if verdict.outcome == "wrong" and typed.restates(card):
         return nearly("It has the card's symbols. Are its brackets what the card means?")
     return verdict
 

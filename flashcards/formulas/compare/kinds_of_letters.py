@@ -8,10 +8,12 @@ from flashcards.formulas.algebra.expression import (
     Expression,
     Name,
     applications,
+    apply,
     head_of,
     names_in,
+    walk,
 )
-from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, GROWTH, Hints
+from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, GROWTH, MINUS_ONE, Hints
 from flashcards.formulas.algebra.names import parts_of
 
 
@@ -28,25 +30,25 @@ def other_reading(card: Expression, typed: Expression, hints: Hints) -> str:
 
 
 def swap_that_may_matter(card: Expression, typed: Expression, hints: Hints) -> str:
-    """Names two letters that the card multiplies in one order and the typed one in the other."""
-    own, given = _orders(card), _orders(typed)
+    """Names two letters that are multiplied in one order and also in the other, or ""."""
+    own = _orders(card)
+    every = own | _orders(typed)  # a card that has both AB and BA tells them apart
     for first, second in sorted(own):
-        both_ways = {(first, second), (second, first)}
-        is_swapped = (second, first) in given and not both_ways <= own & given
+        is_swapped = first != second and (second, first) in every
         if is_swapped and (hints.may_cross or _may_act(first, second, card)):
-            return f"It has {second} before {first}. Does their order matter here?"
+            return f"That depends on whether the order of {first} and {second} matters."
     return ""
 
 
 def _may_act(first: str, second: str, card: Expression) -> bool:
-    """Whether one may act on the other: any capital may be a matrix, and d a differential.
+    """Whether one may act on the other: A or g⁻¹ may be a matrix, and d a differential.
 
     As a matrix, I commutes with all. A small Greek letter is a number, except for the π of πP.
     """
     stems = [parts_of(name).stem for name in (first, second)]
     commutes = "I" in stems or any(s.islower() and not s.isascii() and s != "π" for s in stems)
-    has_capital = any(map(str.isupper, stems))
-    return first == "d" or (has_capital and not commutes and not _is_of_numbers(card))
+    is_acting = any(map(str.isupper, stems)) or apply("^", Name(first), MINUS_ONE) in walk(card)
+    return first == "d" or (is_acting and not commutes and not _is_of_numbers(card))
 
 
 def _is_of_numbers(card: Expression) -> bool:
@@ -67,8 +69,8 @@ def _letters(factor: Expression) -> list[str]:
             return [name]
         case Apply("+" | "-" | "neg" | "*", operands):
             return [letter for operand in operands for letter in _letters(operand)]
-        case Apply("^", (base, _)):  # a vector has no powers
-            return [letter for letter in _letters(base) if letter[0].isupper()]
+        case Apply("^", (base, power)):  # a vector has no powers
+            return [each for each in _letters(base) if each[0].isupper() or power == MINUS_ONE]
         case Apply("/" | "sum", (first, *_)):
             return _letters(first)
     return ["π"] if factor == PI else []

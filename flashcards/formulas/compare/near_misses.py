@@ -115,33 +115,11 @@ def _same_growth(card: Expression, typed: Expression, _: Same) -> Verdict | None
     return None
 
 
-def _same_optimum(card: Expression, typed: Expression, same: Same) -> Verdict | None:
-    """`argmax log L` for `argmax L`."""
-    match card, typed:
-        case Apply("argmax" | "argmin" as sign, (own, *_)), Apply(other, (given, *_)):
-            own, given = (_unlogged(unscaled(each)) for each in (own, given))
-            if sign == other and same(own, given):
-                return nearly("It differs by a factor or a log, so its optimum is the card's.")
+def _same_optimum(card: Expression, typed: Expression, _: Same) -> Verdict | None:
+    """`argmax log L` for `argmax L`: many functions have the same optimum."""
+    if any(applications(card, sign) and applications(typed, sign) for sign in ("argmax", "argmin")):
+        return unsure("They differ, but may have the same optimum.")
     return None
-
-
-def unscaled(expression: Expression) -> Expression:
-    """Without a positive constant factor, such as ½ or 1/n."""
-
-    def is_constant(factor: Expression) -> bool:
-        return {*names_in(factor)} <= {*"nN"} and not applications(factor, "neg", "-")
-
-    match expression:
-        case Apply("*", (factor, rest)) if is_constant(factor):
-            return unscaled(rest)
-        case Apply("*" | "/", (rest, factor)) if is_constant(factor):
-            return unscaled(rest)
-    return expression
-
-
-def _unlogged(expression: Expression) -> Expression:
-    is_log = isinstance(expression, Apply) and expression.operator in ("log", "ln")
-    return expression.operands[0] if is_log and isinstance(expression, Apply) else expression
 
 
 def _percentage(card: Expression, typed: Expression, same: Same) -> Verdict | None:
@@ -220,6 +198,7 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
         _families(card) != _families(typed)
         or SIGN.text in {*names_in(typed)} - {*names_in(card)}  # it may give two of the card's
         or (has_new(_unknown_calls) and not is_alike_outside)
+        or _has_double_sum(card) != _has_double_sum(typed)  # one Σ may stand for several
         or (hides_terms and _count_terms(card) != _count_terms(typed))
     ):
         return unsure("They are put in different ways, and could not be matched.")
@@ -241,6 +220,11 @@ def _unknown_calls(expression: Expression) -> list[Apply]:
 
 def _as_head(part: Expression) -> Expression:
     return part if statistic_of(part) else head_of(part)
+
+
+def _has_double_sum(expression: Expression) -> bool:
+    bodies = [each.operands[0] for each in applications(expression, "sum")]
+    return any(isinstance(body, Apply) and body.operator == "sum" for body in bodies)
 
 
 def _count_terms(expression: Expression) -> int:

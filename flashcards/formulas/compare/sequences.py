@@ -1,6 +1,5 @@
-"""Two ways to write one sequence: by its first terms, or counted from another place."""
+"""An endless series, compared by its first terms."""
 
-import re
 from typing import NamedTuple
 
 from flashcards.formulas.algebra.expression import (
@@ -11,17 +10,13 @@ from flashcards.formulas.algebra.expression import (
     added,
     apply,
     names_in,
-    plus,
     substitute,
     whole,
 )
 from flashcards.formulas.algebra.names import at_indices, parts_of
-from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.algebra.series import DOTS, INFINITY, UNSTATED
-from flashcards.formulas.parsing.equations import Equation, Side
 
 _FEWEST_TERMS = 3  # x − x³/6 and x − x³/3! start many series
-_PLACE = re.compile(r"([a-z])([-+]\d)?")
 
 
 class _Series(NamedTuple):
@@ -85,26 +80,3 @@ def _written_out(total: Expression, count: int, other: Expression) -> list[Expre
 def _term_at(body: Expression, letter: str, place: int) -> Expression:
     items = {name: Name(at_indices(name, {letter: place})) for name in names_in(body)}
     return substitute(body, {**items, letter: whole(place)})
-
-
-def counted_as(card: Equation, typed: Equation) -> Equation | None:
-    """A recurrence with the card's subject: `a_{n+1} = r a_n` as `a_n = r a_{n-1}`."""
-    wanted, given = (_place_of(each.sides[0].text) for each in (card, typed))
-    expressions = [side.expression for side in typed.sides if side.expression]
-    if not (wanted and given) or wanted[0] != given[0] or len(expressions) < len(typed.sides):
-        return None
-    letter, step = wanted[0], wanted[1] - given[1]
-    meanings: dict[str, Expression] = {letter: plus(Name(letter), whole(step))}
-    for name in names_in(*expressions):
-        if (place := _place_of(name)) and place[0] == letter:
-            script = f"{letter}{place[1] + step:+}".removesuffix("+0")
-            meanings[name] = Name(parts_of(name)._replace(script=script).text)
-    moved = [substitute(each, meanings) for each in expressions]
-    sides = tuple(Side(to_text(each), each) for each in moved)
-    return typed._replace(sides=sides) if step else None
-
-
-def _place_of(name: str) -> tuple[str, int] | None:
-    """`("t", -1)` for `x_{t-1}`."""
-    found = _PLACE.fullmatch(parts_of(name).script)
-    return (found[1], int(found[2] or 0)) if found else None

@@ -14,7 +14,6 @@ from flashcards.formulas.algebra.expression import (
     apply,
     head_of,
     names_in,
-    rewrite,
     substitute,
     walk,
 )
@@ -77,8 +76,6 @@ class Comparer:
     def _in_basic_terms(self, card: Expression, typed: Expression) -> Pair:
         """With definitions and conventions put in, which never makes equal things differ."""
         typed = substitute(typed, bare_calls(card, typed))
-        if self.hints.has_matrices:
-            typed = rewrite(typed, _pair_as_vector)
         card, typed = (with_values_as_events(each, card, typed) for each in (card, typed))
         card, typed = completed(self.expand(card), self.expand(typed))
         meanings = conventions(card, typed)
@@ -202,9 +199,3 @@ def _signed_stems(expression: Expression) -> set[str]:
             case Apply(operator) if operator != "sqrt":
                 parts.append(part)
     return {parts_of(name).stem for name in names_in(*parts)}
-
-
-def _pair_as_vector(part: Expression) -> Expression:
-    """Among matrices, [x, y] is no interval."""
-    is_pair = isinstance(part, Apply) and part.operator == "interval[]"
-    return Apply("tuple", part.operands) if is_pair and isinstance(part, Apply) else part

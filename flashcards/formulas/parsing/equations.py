@@ -57,8 +57,9 @@ class Side(NamedTuple):
         first, second = (_NEEDLESS.sub(r"\1", spelling(each.text)) for each in (self, other))
         return first == second and UNREAD.text not in first
 
-    def adds_only_brackets_to(self, other: "Side") -> bool:
-        mine, theirs = (re.sub("[*·×]", "", spelling(each.text)) for each in (self, other))
+    def restates(self, card: "Side") -> bool:
+        """Whether it only adds brackets to the card's side."""
+        mine, theirs = (re.sub("[*·×]", "", spelling(each.text)) for each in (self, card))
         rest = iter(mine)
         has_same_symbols = re.sub("[()]", "", mine) == re.sub("[()]", "", theirs)
         return has_same_symbols and all(symbol in rest for symbol in theirs)

@@ -32,7 +32,6 @@ _ROLES: dict[StatementRole, re.Pattern[str]] = {
     ),
 }
 _DENIES = re.compile(r"(?:\b(?:not|never|unlike|rather than|instead of)|n['’]t)(?: \w+)?\W*$", re.I)
-_NEW_SENTENCE = re.compile(r"(?:^|[.;])\W*(?!where)(?:[A-Z][a-z]+|(?<=[.;] )[a-z]+|and|then|but) ")
 _ASKS_FOR_FORMULA = re.compile(r"formula|equation|calculat|comput|ratio|defin", re.IGNORECASE)
 _CODE = re.compile(r"[;{}]\s*$|\w\.[a-z]\w*\(|==|\+\+|--|->|://|[\"@&]|\w\[|\+=", re.MULTILINE)
 _CALL_OR_PRIME = re.compile(r"[^\W\d][(\[]|\b[^\W\d]'(?:\w\b|$)|\)'")
@@ -42,7 +41,7 @@ _OPERATORS = "=≈~∼∨∧∪∩+*×·/÷^−-"
 class Answer(NamedTuple):
     statements: tuple[Statement, ...] = ()  # but for those that the card says are mistakes
     formulas: tuple[Statement, ...] = ()  # the statements that are an answer, not an aside
-    ends_in_words: bool = False  # a new sentence follows the last of them
+    ending: str = ""  # the prose after the last of them
 
     @property
     def opening(self) -> Statement | None:
@@ -125,8 +124,7 @@ def read_answer(answer: str, macros: Macros, question: str = "") -> Answer:
     if re.search(r"[^\W\d]{2}", text[: spans[0][0]] + text[position:] if spans else ""):
         statements = [each for each in statements if not each.is_mention]
     statements = statements[:MOST_STATEMENTS]
-    ends_in_words = bool(spans and _NEW_SENTENCE.search(prose + text[position:]))
-    return Answer(tuple(statements), _answers(statements), ends_in_words)
+    return Answer(tuple(statements), _answers(statements), prose + text[position:])
 
 
 def _spans(answer: str, question: str) -> tuple[str, list[tuple[int, int, str]], bool]:
@@ -135,7 +133,15 @@ def _spans(answer: str, question: str) -> tuple[str, list[tuple[int, int, str]],
         is_code = may_have_code(answer) or ":\\" in answer  # C:\temp
         return answer, [] if is_code else [(0, len(answer), answer)], True
     text = plain_text(answer)
-    if spans := [(each.start, each.end, each.tex) for each in find_maths(text)]:
+    spans: list[tuple[int, int, str]] = []
+    for each in find_maths(text):
+        start, end, tex = spans[-1] if spans else (0, 0, "")
+        goes_on = tex.rstrip().endswith("=") or each.tex.lstrip().startswith("=")
+        if spans and goes_on and not re.search(r"(?<![\\\w])\w", text[end : each.start]):
+            spans[-1] = start, each.end, f"{tex} {each.tex}"  # $a =$ $b$ is one formula
+        else:
+            spans.append((each.start, each.end, each.tex))
+    if spans:
         return text, spans, True
     is_formula = is_code_span(answer) and _ASKS_FOR_FORMULA.search(question)
     is_code = may_have_code(answer) and not is_formula

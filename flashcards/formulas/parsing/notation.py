@@ -43,7 +43,7 @@ INVERSE_OF = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 BINDER_NAMED = _meaning(
     """
     sum       sum ∑
-    prod      prod product ∏
+    prod      prod ∏
     integral  integral int ∫
     lim       lim limit
     argmax    argmax
