@@ -25,7 +25,7 @@ from flashcards.text import printable
 from flashcards.tui import themes
 from flashcards.tui.card.images import prepare_for_images
 from flashcards.tui.keys import keys_of
-from flashcards.tui.page import Page
+from flashcards.tui.page import Page, let_the_frame_out
 from flashcards.tui.type_ahead import HeldKey, TypeAhead
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ class FlashcardsApp(App[None]):
     # The app starts in this theme, since assigning one would style the screen a second time.
     theme: Reactive[str] = Reactive(themes.remembered_theme)
     shows_images = False
+    _has_painted = False
 
     def __init__(
         self, first_screen: Callable[[], Screen[Any]], collection: Collection, *, watch: bool = True
@@ -99,6 +100,11 @@ class FlashcardsApp(App[None]):
             # Dying on the spot would leave the terminal without its echo or its cursor.
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(signal.SIGTERM, self.exit, None, 128 + signal.SIGTERM)
+
+    def post_display_hook(self) -> None:
+        if not self._has_painted:  # Textual goes straight on to lay the screen out again
+            self._has_painted = True
+            let_the_frame_out()
 
     def on_ready(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda theme: themes.remember_theme(theme.name))

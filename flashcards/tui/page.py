@@ -1,5 +1,6 @@
 """What every full screen shares: going back, help, and staying up to date."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Protocol, cast
 
@@ -13,6 +14,11 @@ from flashcards.tui.keys import all_bindings_of, key
 
 if TYPE_CHECKING:
     from flashcards.collection.exams import Exam
+
+
+def let_the_frame_out() -> None:
+    """Textual writes frames from a thread, which would wait for Python's lock as we work."""
+    time.sleep(0.001)
 
 
 class Host(Protocol):

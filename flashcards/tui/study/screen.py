@@ -1,6 +1,5 @@
 """Studying: one card at a time, with the calculator beside it on request."""
 
-import time
 from random import Random
 from typing import TYPE_CHECKING, ClassVar
 
@@ -15,7 +14,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.tui import styled
 from flashcards.tui.hint_line import HintLine
 from flashcards.tui.keys import PROBLEMS_KEY, key
-from flashcards.tui.page import Page
+from flashcards.tui.page import Page, let_the_frame_out
 from flashcards.tui.study.calculator import SideCalculator
 from flashcards.tui.study.card_view import WIDEST_HEADER, CardView, Faces
 from flashcards.tui.study.grade_bar import GradeBar
@@ -30,8 +29,6 @@ if TYPE_CHECKING:
 
 _NEEDING_A_CARD = ("edit", "suspend", "bury", "history", "drill", "note", "flag", "grade_too_soon")
 _GRADES = "Say how it went: Again (forgot), Hard, Good or Easy."
-# Textual writes to the terminal from a thread, which would wait for Python's lock while we work.
-_TIME_TO_WRITE_SECONDS = 0.001
 _MOVING_ON = ("space", "enter", "b", "s", "u", "x", "m", "n", "r")
 
 
@@ -285,14 +282,14 @@ class StudyScreen(Page):
 
     def _after_question(self) -> None:
         """Whatever need not come before the paint is done while the question is being read."""
-        time.sleep(_TIME_TO_WRITE_SECONDS)
+        let_the_frame_out()
         self.flashcards.finish_saving()
         self._header.refresh()
         self._offer_drill()
 
     def _after_answer(self) -> None:
         """While the answer is being read, the grade and the next card are made ready."""
-        time.sleep(_TIME_TO_WRITE_SECONDS)
+        let_the_frame_out()
         if self.study.is_revealed and (card := self.study.prepare_to_grade()):
             self._card_view.prepare(Faces.of(card, revealed=False))
 
