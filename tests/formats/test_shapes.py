@@ -127,6 +127,14 @@ def test_the_settings_know_every_shape():
         {"a.md": "".join(f"## {title}\n\nOn {title}.\n\n" for title in [*"ABCDEFGH", "Summary"])},
         {"a.md": LECTURE + "- heat → steam\n" * 9},
         {"a.md": "It returns a std::size_t for the length.\n"},
+        {
+            "app/settings.json": json.dumps(
+                {f"lib{c}": f"^1.{n}.0" for n, c in enumerate("abcdefgh")}
+            )
+        },
+        {"a.md": "symbol::e\ncharge::-1\nlepton_number::1\n"},
+        {"a.md": LECTURE, "b.md": "| Question | Answer |\n|-|-|\n| Why? | So. |\n"},
+        {"flashcards/docs/setup.md": LECTURE},
         {"package.json": json.dumps({f"build_{n}": f"make {n}" for n in range(20)})},
     ],
 )
@@ -181,6 +189,104 @@ TERMS = [("Mean", "The sum, shared out"), ("Median", "The middle"), ("Mode", "Th
 )
 def test_a_few_terms_are_a_deck_if_they_are_laid_out_as_one(card):
     assert sides({"a.md": "".join(card.format(*term) for term in TERMS)}) == TERMS
+
+
+WORDS = [
+    ("der Hund", "an animal that barks"), ("laufen", "to go quickly on foot"),
+    ("rot", "the colour of blood"), ("das Haus", "a building to live in"),
+    ("essen", "to take in some food"), ("klein", "of less than usual size"),
+    ("die Stadt", "a large settlement"), ("das Buch", "pages that are bound"),
+]  # fmt: skip
+QUESTIONS = [(f"What is {word}?", meaning) for word, meaning in WORDS]
+
+
+def written(cards, card, head=""):
+    return head + "".join(card.format(q=q, a=a, n=n) for n, (q, a) in enumerate(cards, 1))
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "F: {q}\nA: {a}\n\n",
+        "问：{q}\n答：{a}\n\n",
+        "**❓ Question:** {q}\n**💡 Answer  :** {a}\n\n",
+        "{q}\n\n. . .\n\n{a}\n\n---\n\n",
+        "{q}\n\n---\n\n{a}\n\n---\n\n",
+        "{q};;{a}\n\n",
+        "- **{q}** {a}\n",
+        "%%ANKI\nBasic\n{q}\nBack: {a}\nEND%%\n\n",
+    ],
+)
+def test_a_decks_own_marks_and_labels_are_found_in_its_text(card):
+    assert sides({"a.md": written(QUESTIONS, card)}) == QUESTIONS
+
+
+@pytest.mark.parametrize(
+    ("name", "head"),
+    [("cards/a.md", ""), ("a.md", "# German flashcards\n\n"), ("a.md", "TARGET DECK: German\n\n")],
+)
+def test_a_list_of_terms_is_a_deck_only_if_it_is_called_one(name, head):
+    assert sides({name: written(WORDS, "- **{q}**: {a}\n", head)}) == WORDS
+    with pytest.raises(UnclearError):
+        guess({"a.md": written(WORDS, "- **{q}**: {a}\n")})
+
+
+def test_titles_that_every_file_has_are_parts_of_its_card():
+    note = "# {}\n\n## Meaning\n\n{}\n\n## Usage\n\nCommon.\n"
+    files = {f"cards/{n}.md": note.format(*word) for n, word in enumerate(WORDS)}
+    assert [question for question, _ in sides(files)] == [word for word, _ in WORDS]
+
+
+@pytest.mark.parametrize(
+    ("name", "card", "head"),
+    [
+        ("a.csv", "{n}E+00,card-{n},{q},{a},easy\n", ""),
+        ("a.csv", "{q},{a},{n}\n", "Stichwort,Erklärung,Seite\n"),
+        ("a.csv", "{q},{a}\n", "topic,explanation\n"),
+        ("a.txt", "{q}={a}\n", "# German, week 1\n"),
+        ("a.txt", "x{n}\t{q}\t{a}\n", "#separator:tab\nSourceID\tFront\tBack\n"),
+        ("a.yaml", "- fields: {{Vorne: {q}, Hinten: {a}}}\n  id: {n}\n", ""),
+        ("a.yaml", "    - {{x: {q}, y: {a}}}\n", "version: 2\nlessons:\n- number: 1\n  words:\n"),
+    ],
+)
+def test_sides_that_no_name_gives_are_told_by_their_content(name, card, head):
+    assert sides({name: written(WORDS, card, head)}) == WORDS
+
+
+def test_every_column_that_could_be_the_answer_is_shown():
+    table = written(WORDS, "{q},{q}s,{a}\n")
+    assert sides({"a.csv": table})[2] == ("rot", "rots\n\nthe colour of blood")
+
+
+def test_columns_that_are_all_alike_are_not_guessed_at():
+    with pytest.raises(UnclearError, match="which columns"):
+        guess({"a.csv": written(WORDS, "{q},{q}s,{q}n\n")})
+
+
+def test_a_file_of_json_may_be_one_card():
+    files = {f"{n}.json": json.dumps({"title": q, "back": a}) for n, (q, a) in enumerate(WORDS)}
+    assert sides(files) == WORDS
+
+
+def test_a_dictionary_may_list_the_words_question_and_answer():
+    words = {"question": "Frage", "answer": "Antwort"} | {f"a {n}": f"ein {n}" for n in range(60)}
+    assert len(sides({"a.json": json.dumps(words)})) == len(words)
+
+
+def test_a_folder_is_refused_if_much_of_its_deck_is_broken():
+    deck = json.dumps([{"front": q, "back": a} for q, a in WORDS])
+    with pytest.raises(FlashcardsError, match=r"b\.json:1: this is not valid JSON"):
+        guess({"a.json": deck, "b.json": deck[:-1]})
+
+
+def test_a_block_may_write_its_clozes_in_single_braces():
+    (entry,) = guess({"a.md": "START\nCloze\n$x_{1}$ is the {first} value.\nEND\n"}).entries
+    assert entry.sides(0) == ("$x_{1}$ is the [...] value.", "first")
+
+
+def test_a_heading_in_one_answer_does_not_end_the_next():
+    note = written(CARDS, "Question: {q}\nAnswer:\n#### In short\n{a}\n\n")
+    assert sides({"a.md": note})[1] == (CARDS[1][0], f"#### In short\n{CARDS[1][1]}")
 
 
 def test_a_folder_of_divided_terms_is_a_deck():
@@ -257,6 +363,7 @@ def test_a_numbered_answer_is_not_guessed_when_the_deck_does_not_show_how_it_cou
         ([{"Answer A": "tin", "Answer B": "neon", "unit": "one", "Correct answer": "B"}], ["B) neon"]),
         ([{"options": "tin|neon, cold|wax", "answer": "B"}], ["B) neon, cold"]),
         ([{"C": "wax", "B": "tin", "A": "neon", "answer": "A"}], ["A) neon"]),
+        ([{"options": ["neon", "tin"], "richtig": "tin"}], ["B) tin"]),
         ([{"possible": ["neon", "tin"], "answer": 0}], ["A) neon"]),
     ],
 )  # fmt: skip

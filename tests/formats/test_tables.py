@@ -106,6 +106,12 @@ def test_a_row_with_more_cells_than_the_others_is_read(name, table, last):
     assert sides(table, name=name) == [*PETS, last]
 
 
+def test_a_row_that_omits_a_middle_cell_is_reported():
+    table = read("front,back,tags\ngato,cat,pets\nave,pets\nperro,dog,pets\npez,fish,pets\n")
+    assert [entry.front for entry in table.entries] == ["gato", "perro", "pez"]
+    assert table.losses[0].startswith("pets.csv:3: left out: it has 2 cells where 3 were expected")
+
+
 def test_a_row_that_could_be_divided_in_several_places_is_reported():
     table = read("gato,cat\nperro,dog\n1,000,mil\n")
     assert len(table.entries) == len(PETS)

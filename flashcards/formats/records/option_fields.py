@@ -10,6 +10,7 @@ from flashcards.formats.records.record import Record
 
 _SMALL_NUMBERS = frozenset("012345")
 _FIRST_PLACE_FOR_KEY = 3  # after a question and two options
+_LAST_PLACE_FOR_KEY = 20
 
 
 def place_options(roles: list[FieldRole | None], first: Record, fields: list[FieldSample]) -> None:
@@ -25,7 +26,7 @@ def place_options(roles: list[FieldRole | None], first: Record, fields: list[Fie
         found = (n for n in keys or others if _is_key(fields[n], [fields[o] for o in options]))
         key = next(found, None)
     else:
-        places = range(_FIRST_PLACE_FOR_KEY, len(fields))
+        places = range(_FIRST_PLACE_FOR_KEY, min(_LAST_PLACE_FOR_KEY + 1, len(fields)))
         key = next((place for place in places if _is_key(fields[place], fields[1:place])), None)
         options = _options_before(key or 0, fields)
     if options and key is not None:

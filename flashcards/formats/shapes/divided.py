@@ -16,7 +16,6 @@ _TERM = re.compile(r"[^\n#:\[]+")  # and no title, tag, property or link at the 
 _PROSE_THEN_QUESTION = re.compile(r"^\w.*[^?:\n]\n\n+[\w#].*\Z", re.MULTILINE)
 _MARKS = "*-=%?"  # an answer may hold an earlier one of these, as a rule
 _NEARLY_ALL = 0.8
-_MOST_HEADINGS = 6  # a note with more has a stray mark, and is no single card
 _LONGEST_QUESTION = 600  # characters of prose
 
 
@@ -32,17 +31,14 @@ def find(file: DeckFile) -> FoundRecords:
     else:
         row, mark = min(dividers, key=lambda divider: -_MARKS.find(divider[1]))
         places = [(0, row, end)]
-        is_more = mark in "?%=" and sum(mark == other for _, other in dividers) > 1
-        is_more |= mark == "?" and any("?::" in r or " :: " in r for r in layout.rows)
-        # Obsidian's plugin asks only the paragraph above the mark. Prose before that is a note.
-        is_more |= mark == "?" and bool(_PROSE_THEN_QUESTION.search("\n".join(layout.rows[:row])))
-        asking = sum(row.rstrip().endswith("?") for row in layout.rows)
-        is_more |= min(asking, len(dividers)) > 2 and asking >= len(dividers)  # many cards
-        if is_more or sum(map(str.isalpha, "".join(layout.rows[:row]))) > _LONGEST_QUESTION:
+        # Obsidian's plugin asks only the paragraph above a `?`, and allows many cards to a note.
+        has_prose = _PROSE_THEN_QUESTION.search("\n".join(layout.rows[:row]))
+        has_more = sum(mark == other for _, other in dividers) > 1 or " :: " in layout.mask
+        is_long = sum(map(str.isalpha, "".join(layout.rows[:row]))) > _LONGEST_QUESTION
+        if is_long or (mark == "?" and has_prose) or (mark in "?%=" and has_more):
             return NO_RECORDS
     # Directly under a line of text, === makes that line a heading.
     is_for_cards = mark in "?%" or (mark == "=" and not layout.rows[places[0][1] - 1].strip())
-    is_for_cards &= len(layout.headings) < _MOST_HEADINGS
     above = layout.text(0, places[0][1])
     is_alone = len(dividers) == 1 and (asks(above) or _TERM.fullmatch(above))
     plain = Evidence.REGULAR if is_alone or len(places) > 1 else Evidence.COMMON

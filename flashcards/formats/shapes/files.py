@@ -9,14 +9,11 @@ from flashcards.formats.shapes.layout import plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, FoundRecords, Shape
 
 _TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
-_MOST_QUESTIONS_INSIDE = 3  # a note with more is a list of questions, and not the answer to one
 
 
 def find(file: DeckFile) -> FoundRecords:
     layout, name = file.layout, plain_title(PurePosixPath(file.path).stem)
     if "{{c" in file.text or ("||" in layout.mask and not asks(name)):  # it has cards of its own
-        return NO_RECORDS
-    if sum("?" in heading.title for heading in layout.headings[1:]) > _MOST_QUESTIONS_INSIDE:
         return NO_RECORDS
     if in_front_matter := _TITLE.search(layout.front_matter):
         name = in_front_matter[2]

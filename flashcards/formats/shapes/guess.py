@@ -14,14 +14,15 @@ from flashcards.formats.shapes.shape import Evidence, Shape
 
 # Files that describe a repository or build its code. One counts only if it is itself a deck.
 _ABOUT = re.compile(
-    r"(?:^|/)(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|claude|agents|todo"
-    r"|requirements|package|[tj]sconfig|[\w.]*[.-](?:lock|config|schema|manifests?))\b[^/]*$",
+    r"(?:^|/)(?:(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|claude|agents|todo"
+    r"|requirements)\b[^/]*|(?:[\w.-]*[.-])?(?:package|lock|[tj]?s?config|schema|manifests?)"
+    r"\.(?:json|ya?ml))$",
     re.IGNORECASE,
 )
 _FEWEST_IN_README = 20
 _MOST_FOR_OTHER_FILES = 2_000  # a lock file or a data set is not text that a deck must explain
 _CLEARLY_MORE = 1.15
-_FAVOUR_FOR_SEVERAL = 1.2  # questions in a file, over one that takes the rest as its answer
+_FAVOUR_FOR_SEVERAL = 1.2  # cards in a file, over one that takes the rest as its answer
 _FAVOUR_FOR_MAIN_SHAPE = 1.5
 _FEWEST_DISTINCT = 0.2
 _LIKE_THE_REST = 0.15  # the likeness that is enough in a deck's main shape
@@ -142,7 +143,8 @@ def _score(files: Sequence[TriedFile], name: str) -> float:
 
 
 def _merit(fit: ShapeFit) -> float:
-    return fit.likeness * (_FAVOUR_FOR_SEVERAL if fit.asking * fit.cards >= 2 else 1)
+    is_several = fit.asking * fit.cards >= 2 or fit.cards >= _FEWEST_AMONG_NOTES
+    return fit.likeness * (_FAVOUR_FOR_SEVERAL if is_several else 1)
 
 
 def _disagree(files: Sequence[TriedFile], one: str, other: str) -> bool:

@@ -16,7 +16,7 @@ from flashcards.markup.syntax import HEADING
 _LABEL = re.compile(
     r"""(?P<opening>[ \t\#*_=<\[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff-]*+(?:\d+[.)][ ]+[*_]*+)?)
     (?P<word>[^\W\d_]++)(?:[ ]?\d++)?[*_]*+
-    (?:(?P<mark>[ ]?[:：]|(?<=[\dQA])[.)\]]|(?<=[QA])[ ]-[ ])[*_]*+[ ]*+|[ *_=>\]-]*+$)""",
+    (?:(?P<mark>[ ]*+[:：]|(?<=[\dQA])[.)\]]|(?<=[QA])[ ]-[ ])[*_]*+[ ]*+|[ *_=>\]-]*+$)""",
     re.VERBOSE,
 )
 _UNDERLINE = re.compile(r"(?:-{3,}|={3,})\s*$")
@@ -55,7 +55,8 @@ def find(file: DeckFile) -> FoundRecords:
             if not is_text:
                 cards[-1].append(label)
     ends = [card[0].row for card in cards[1:]] + [len(layout.rows)]
-    records = [_record(layout, card, end) for card, end in zip(cards, ends, strict=True)]
+    level = _section_level(layout, cards[0][0])
+    records = [_record(layout, card, end, level) for card, end in zip(cards, ends, strict=True)]
     tags = next((label for label in labels if label.role is FieldRole.TAGS), None)
     if len(cards) == 1 and tags and tags.row < cards[0][0].row:  # above a file's only card
         text = _side(layout, tags, cards[0][0].row)
@@ -77,7 +78,8 @@ def _pairs(labels: list[_Label]) -> Counter[tuple[str, str]]:
 
 def _own_roles(layout: NoteLayout) -> dict[str, FieldRole]:
     """The sides' labels in any language, such as `F:` and `A:`: the first two that recur most."""
-    found = (label for row in layout.rows if (label := _LABEL.match(row)))
+    marked = (row for row in layout.rows if ":" in row or "：" in row)
+    found = filter(None, map(_LABEL.match, marked))
     uses = Counter(label["word"].casefold() for label in found if label["mark"])
     enough = max(_FEWEST_OWN_LABELS, 0.9 * max(uses.values(), default=0))
     words = [w for w, n in uses.items() if n >= enough and role_named(w) in (None, *_SIDES)]
@@ -110,7 +112,7 @@ def _with_one_label(layout: NoteLayout, labels: list[_Label]) -> FoundRecords:
     marked, unmarked = [], []
     for label, limit in zip(questions, ends, strict=False):
         row, text = label.row, layout.row_text(label.row)
-        end = _end_of_card(layout, [label], limit)
+        end = _end_of_card(layout, [label], limit, _section_level(layout, questions[0]))
         title = plain_title(_side(layout, label, row + 1))
         if mark := _INLINE_ANSWER.search(layout.rows[row], label.length):
             question = text[label.length : mark.start()]
@@ -146,9 +148,9 @@ def _labels(layout: NoteLayout, role_of: Callable[[str], FieldRole | None]) -> I
                 yield _Label(index, found.end(), _IN_FULL.get(word, word), role)
 
 
-def _record(layout: NoteLayout, labels: list[_Label], end: int) -> Record:
+def _record(layout: NoteLayout, labels: list[_Label], end: int, level: int) -> Record:
     start = labels[0].row
-    end = _end_of_card(layout, labels, end)
+    end = _end_of_card(layout, labels, end, level)
     labels = [label for label in labels if label.row < end and not _is_text(layout, label, end)]
     ends = [label.row for label in labels[1:]] + [end]
     texts = {each.role: _side(layout, each, stop) for each, stop in zip(labels, ends, strict=True)}
@@ -171,13 +173,17 @@ def _is_text(layout: NoteLayout, label: _Label, end: int) -> bool:
     return is_everyday_word and not is_heading and not layout.is_empty(label.row + 1, end)
 
 
-def _end_of_card(layout: NoteLayout, labels: list[_Label], end: int) -> int:
+def _section_level(layout: NoteLayout, first: _Label) -> int:
+    """That of the heading over the first card. One over a later card may be in an answer."""
+    return max((heading.level for heading in layout.headings_over(first.row)), default=0)
+
+
+def _end_of_card(layout: NoteLayout, labels: list[_Label], end: int, section_level: int) -> int:
     """An answer stops at a heading as high as its card's, or at one that leads into the next."""
     sides = [label.row for label in labels if label.role in _SIDES]
     levels = [len(mark[1]) for row in sides if (mark := HEADING.match(layout.rows[row]))]
-    over = [heading.level for heading in layout.headings_over(sides[0])]
     # Under `## Back`, an answer's own headings may be of that level too.
-    level = levels[0] - (len(levels) > 1) if levels else max(over, default=0)
+    level = levels[0] - (len(levels) > 1) if levels else section_level
     labelled = {label.row for label in labels}
     for row in range(sides[-1] + 1, end):
         heading = HEADING.match(layout.rows[row])

@@ -158,6 +158,8 @@ def _under(file: DeckFile, header: TableRow, body: list[TableRow], delimiter: st
 def _from_anki(file: DeckFile, rows: list[TableRow], table: TextTable) -> FoundRecords:
     """Anki's text export says in its first lines what the columns hold."""
     directives = table.directives
+    if rows and "columns" not in directives and names_both_sides(rows[0].cells):
+        directives, rows = {**directives, "columns": rows[0].source}, rows[1:]
     names = _anki_names(directives, table.delimiter, max((len(r.cells) for r in rows), default=0))
     found = _records(file, names, rows, table.delimiter)
     deck, tags = deck_named(directives.get("deck", "")), split_tags(directives.get("tags", ""))
@@ -215,6 +217,7 @@ def _records(
 def _shifted_lines(rows: Sequence[TableRow], width: int) -> set[int]:
     """The rows that lack a middle cell, as shown by a last cell that belongs in the last column."""
     short = [row for row in rows if 1 < len(row.cells) == width - 1]
+    short = [row for row in short if row.source.rstrip(' "').endswith(row.cells[-1])]
     full = [row.cells for row in rows if len(row.cells) == width] if short else []
     only_last = {cells[-1] for cells in full} - {cells[-2] for cells in full}
     return {row.line for row in short if row.cells[-1] in only_last and len(short) < len(full)}
@@ -231,8 +234,8 @@ def _saved_width(rows: Sequence[TableRow], delimiter: str) -> int:
     widths = Counter(
         len(row.cells) + end.count(delimiter) for row, end in zip(rows, padding, strict=True)
     )
-    width, times = widths.most_common(1)[0]
-    return width if times >= _FEWEST_TO_SHOW_WIDTH else 0
+    enough = max(_FEWEST_TO_SHOW_WIDTH, len(rows) // 4)
+    return max((width for width, times in widths.items() if times >= enough), default=0)
 
 
 def _refitted(source: str, delimiter: str, width: int) -> list[str]:
