@@ -33,7 +33,8 @@ def find(file: DeckFile) -> FoundRecords:
         places = [(0, row, end)]
         # Obsidian's plugin asks only the paragraph above a `?`, and allows many cards to a note.
         has_prose = _PROSE_THEN_QUESTION.search("\n".join(layout.rows[:row]))
-        has_more = sum(mark == other for _, other in dividers) > 1 or " :: " in layout.mask
+        has_more = sum(mark == other for _, other in dividers) > 1
+        has_more |= mark == "?" and ("?::" in layout.mask or " :: " in layout.mask)
         is_long = sum(map(str.isalpha, "".join(layout.rows[:row]))) > _LONGEST_QUESTION
         if is_long or (mark == "?" and has_prose) or (mark in "?%=" and has_more):
             return NO_RECORDS
