@@ -67,15 +67,15 @@ def flag(
 
 def undo_last(collection: Collection, row: int) -> str:
     """Take back the latest thing that the user did to a card, and say what that was."""
-    latest = {
-        name: event
-        for name in queries.of_card(collection.index, row)
-        for event in not_undone(in_order(stored_events(collection.index, name)))
-        if type(event) in _UNDOABLE
-    }
+    latest = []
+    for name in queries.of_card(collection.index, row):
+        counting = not_undone(in_order(stored_events(collection.index, name)))
+        if done := [event for event in counting if type(event) in _UNDOABLE]:
+            # A slow clock may have dated the last event before the ones that it follows.
+            latest.append((max(event.at for event in done), name, done[-1]))
     if not latest:
         raise FlashcardsError("this card has no grade or change to take back.")
-    name, event = max(latest.items(), key=lambda each: (each[1].at, each[0]))
+    _, name, event = max(latest)
     with recording(collection) as recorder:
         recorder.undo(Receipt(event.id, name, recorder.root(row)))
     return _UNDOABLE[type(event)]

@@ -13,7 +13,7 @@ from flashcards.cards import Grade, ReviewKind
 from flashcards.collection import Selection
 from flashcards.collection.agenda import Agenda
 from flashcards.user_dirs import state_folder
-from tests.support import NOON, Clock, Notes, numbered_cards, run_json
+from tests.support import NOON, Clock, Notes, numbered_cards, run, run_json
 from tests.users import own_folders_in
 
 FRANCE = "Capital of France? || Paris\n"
@@ -235,6 +235,24 @@ def test_a_card_graded_while_the_clock_was_years_ahead_is_due_now(notes, schedul
     assert (Agenda(collection).workload().due, notes.reviews()) == (0, [earlier_grades + 2])
     assert max(review.day for review in collection.reviews(notes.cards()[0])) == collection.today
     assert interval_of(notes) < 60
+
+
+def test_undo_takes_back_a_grade_from_a_slow_clock_on_a_card_with_two_histories(machine):
+    with machine("b") as b:
+        b.write("a.md", FRANCE)
+        b.grade_all()
+    with machine("a") as a:
+        copy(b, a)
+        a.write("a.md", FRANCE.replace("Capital", "What is the capital"))
+        shutil.move(a.folder / ".flashcards", late := a.folder.parent / "late")
+        a.grade_all()
+        shutil.copytree(late, a.folder / ".flashcards", dirs_exist_ok=True)
+        before = a.cards()
+        a.clock.pass_days(-20)
+        a.grade_all(Grade.AGAIN)
+        a.clock.pass_days(20)
+        assert run("undo", before[0].id, a.folder).exit_code == 0
+        assert (a.reviews(), a.cards()) == ([2], before)
 
 
 def test_a_flight_west_makes_no_second_review_and_moves_no_due_date(notes):
