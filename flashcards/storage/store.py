@@ -29,7 +29,7 @@ class Store:
 
     def __init__(self, location: Location) -> None:
         self.location = location
-        self.index = Index(location.index_file, self._sync)
+        self.index = Index(location.index_file, self._sync, self._reread_journal)
         self.zone: str = ""  # in which the notes' times of day are read
         self._vaults: dict[str, Vault] = {}
         self._shapes: dict[str, ReadOptions] = {}
@@ -193,6 +193,17 @@ class Store:
             self._relink(changes)
             self.index.build_card_indexes()
         return changes.keys if changes.cards_changed else set()
+
+    def _reread_journal(self) -> None:
+        from flashcards.storage.index.load_journal import JournalLoader
+
+        changes = Changes()
+        with self.index.transaction():
+            journals = self._copied_journals()
+            loader = JournalLoader(self.index, changes, silently)
+            loader.forget_everything()
+            loader.load(journals, map)
+            self._relink(changes)
 
     def _is_large(self, notes: Sequence[str], journals: Iterable[CopiedFile]) -> bool:
         """Whether there is enough to read for other processes to save more than they cost."""

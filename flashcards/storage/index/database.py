@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from flashcards import __version__
 from flashcards.problems import FlashcardsError
 from flashcards.storage.index.schema import CARD_INDEXES, TABLES
+from flashcards.storage.journal.files import RewrittenError
 
 Row = tuple[Any, ...]
 _Result = TypeVar("_Result")
@@ -19,6 +20,7 @@ _Result = TypeVar("_Result")
 # Another version may read the same notes differently, so each builds its own index.
 _VERSION = zlib.crc32(f"{__version__}{TABLES}{CARD_INDEXES}".encode()) >> 1
 _PATIENCE_SECONDS = 120
+_MOST_REREADINGS = 10
 _READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 16_000  # more is slower: new memory is dear
 _IN_MEMORY = ":memory:"
 # This mode writes every page twice, so a new index takes its first load without it.
@@ -39,10 +41,15 @@ class DamagedError(sqlite3.DatabaseError):
 
 
 class Index:
-    def __init__(self, file: Path, refill: Callable[[], object]) -> None:
-        """`refill` brings an empty index up to date. One thread at a time may use an index."""
+    """One thread at a time may use an index."""
+
+    def __init__(
+        self, file: Path, refill: Callable[[], object], reread_journal: Callable[[], object]
+    ) -> None:
+        """`refill` brings an empty index up to date."""
         self._file = file
         self._refill = refill
+        self._reread_journal = reread_journal
         self._connection: sqlite3.Connection | None = None
         self._is_attempting = False
         self._has_failed = False
@@ -129,8 +136,8 @@ class Index:
             while True:
                 try:
                     if self._connection is None and self._has_failed:
-                        self._refill()
-                    result = work()
+                        self._following_journal(self._refill)
+                    result = self._following_journal(work)
                 except (sqlite3.DatabaseError, _OutdatedError) as error:
                     if self._is_in_memory or not _is_damage(error):
                         raise
@@ -140,6 +147,19 @@ class Index:
                     return result
         finally:
             self._is_attempting = False
+
+    def _following_journal(self, work: Callable[[], _Result]) -> _Result:
+        """Do the work. If the journal is rewritten meanwhile, read it again and do the work again.
+
+        A new index would do too, but callers hold rows of this one, and other processes its file.
+        """
+        with suppress(RewrittenError):
+            return work()
+        for _ in range(_MOST_REREADINGS):
+            with suppress(RewrittenError):
+                self._reread_journal()
+                return work()
+        raise RewrittenError
 
     def close(self) -> None:
         self.catch_up()

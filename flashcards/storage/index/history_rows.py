@@ -17,7 +17,6 @@ from flashcards.storage.index.schema import (
     PROGRESS_COLUMNS,
     SCHEDULE_COLUMNS,
 )
-from flashcards.storage.index.stored_events import trusting_extents
 from flashcards.storage.journal.events import Fingerprint, decode_lines
 from flashcards.storage.journal.extents import Places, read_histories
 from flashcards.storage.journal.fingerprint import mark
@@ -45,8 +44,7 @@ class Summaries(NamedTuple):
 def summarise_batch(parameters: Sequence[float], batch: Batch) -> Summaries:
     model, aliased_ids = MemoryModel(parameters), set()
     rows: list[Row] = []
-    with trusting_extents():
-        texts = read_histories(batch.places, list(batch.extents.values()))
+    texts = read_histories(batch.places, list(batch.extents.values()))
     for name, lines in zip(batch.extents, texts, strict=True):
         history = replay(decode_lines(lines))
         rows.append((name, *_known_by(name, history.fingerprints), *_outcome(history, model)))

@@ -13,6 +13,7 @@ from flashcards.storage.index.load_histories import HistoryLoader
 from flashcards.storage.index.parallel import Map
 from flashcards.storage.journal.events import NewerFormatError
 from flashcards.storage.journal.extents import survey
+from flashcards.storage.journal.files import RewrittenError
 from flashcards.storage.journal.local_copy import CopiedFile
 
 
@@ -35,10 +36,6 @@ class _News(NamedTuple):
     bad_lines: list[int]
 
 
-class _RewrittenError(Exception):
-    """Lines that the index has taken in are no longer there."""
-
-
 _BOOKMARK_COLUMNS = ", ".join(_Bookmark._fields)
 
 
@@ -54,11 +51,14 @@ class JournalLoader:
         """Make the index hold exactly the events of these files."""
         try:
             self._read_changed_files(journals, shared_map)
-        except _RewrittenError:
-            self._index.empty("journals", "bad_lines")
-            self._histories.forget_everything()
+        except RewrittenError:
+            self.forget_everything()
             self._read_changed_files(journals, shared_map)
         self._histories.replay_new_lines(shared_map)
+
+    def forget_everything(self) -> None:
+        self._index.empty("journals", "bad_lines")
+        self._histories.forget_everything()
 
     def take_appended(self, journal: CopiedFile, lines: bytes) -> None:
         """Take in what this process has just written, without reading the file again."""
@@ -68,7 +68,7 @@ class JournalLoader:
     def _read_changed_files(self, journals: Sequence[CopiedFile], shared_map: Map) -> None:
         stamps: dict[str, int] = dict(self._index.read("SELECT path, stamp FROM journals"))
         if stamps.keys() - {str(each.file.path) for each in journals}:
-            raise _RewrittenError
+            raise RewrittenError
         changed = [each for each in journals if each.file.stamp != stamps.get(str(each.file.path))]
         readings = shared_map(_read_on, [(each, self._bookmark(each)) for each in changed])
         for done, (journal, news) in enumerate(zip(changed, readings, strict=True)):
@@ -99,7 +99,7 @@ def _read_on(reading: tuple[CopiedFile, _Bookmark]) -> _News:
     journal, bookmark = reading
     data = journal.file.read()
     if crc32(memoryview(data)[: bookmark.bytes_read]) != bookmark.checksum:
-        raise _RewrittenError
+        raise RewrittenError
     return _news_in(data[bookmark.bytes_read :], journal, bookmark)
 
 

@@ -1,51 +1,31 @@
 """Reading events back. The index knows where each history's lines are in the journal."""
 
-import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from flashcards.cards import Card, Review
-from flashcards.storage.index.database import IN_JSON_LIST, DamagedError, Index, json_list
+from flashcards.storage.index.database import IN_JSON_LIST, Index, json_list
 from flashcards.storage.journal import events
-from flashcards.storage.journal.extents import (
-    Places,
-    StaleExtentError,
-    files_of,
-    line_by_line,
-    read_histories,
-)
+from flashcards.storage.journal.extents import Places, files_of, line_by_line, read_histories
 from flashcards.storage.journal.replay import History, replay
 
 
-@contextmanager
-def trusting_extents() -> Iterator[None]:
-    """Extents that lead nowhere are damage to the index, which a new one mends."""
-    try:
-        yield
-    except (StaleExtentError, struct.error, KeyError) as error:
-        raise DamagedError from error
-
-
 def places_of(index: Index, histories: Iterable[bytes]) -> Places:
-    """This machine's copy comes first, since git and sync tools never rewrite it."""
+    """This machine's copy comes first, since it changes only when flashcards updates it."""
     select = f"SELECT id, copy, path FROM journals WHERE id {IN_JSON_LIST}"
-    with trusting_extents():
-        files = json_list(files_of(histories))
+    files = json_list(files_of(histories))
     return {file_id: paths for file_id, *paths in index.read(select, files)}
 
 
 def lines_at(index: Index, histories: Sequence[bytes]) -> list[bytes]:
     """The lines of each history, from its extents."""
-    with trusting_extents():
-        return read_histories(places_of(index, histories), histories)
+    return read_histories(places_of(index, histories), histories)
 
 
 def lines_apart(index: Index, extents: bytes) -> dict[bytes, bytes]:
     """Each line of a history, with an extent of its own."""
-    with trusting_extents():
-        return line_by_line(places_of(index, [extents]), extents)
+    return line_by_line(places_of(index, [extents]), extents)
 
 
 def _text_of(index: Index, history_id: str) -> bytes:

@@ -14,14 +14,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from flashcards.storage.journal import events
+from flashcards.storage.journal.files import RewrittenError
 
 _EXTENT = Struct("<IQII")
 
 Places = Mapping[int, Sequence[str]]  # for each file's number, the paths that hold its bytes
-
-
-class StaleExtentError(Exception):
-    """No file holds the lines of an extent any more."""
 
 
 class Survey(NamedTuple):
@@ -40,7 +37,7 @@ def survey(data: bytes, file_id: int, offset: int) -> Survey:
     """Find the sound events in some lines, which stand at an offset in their file."""
     lines, view = data.split(b"\n"), memoryview(data)
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    stretches: list[tuple[str | None, int, int]] = []
+    stretches: list[tuple[str | None, int, int]] = []  # plain tuples are quicker to make
     bad_lines, first = [], 0
     for card_id, run in groupby(map(_card_of, lines)):
         after = first + len(list(run))
@@ -82,27 +79,34 @@ def _pieces(line: bytes, start: int) -> Iterator[_Stretch]:
         yield _Stretch(_card_of(piece), start, start := start + len(piece))
 
 
+def _unpacked(extents: bytes) -> Iterator[tuple[int, ...]]:
+    if len(extents) % _EXTENT.size:  # damaged in the index, and mended the same way
+        raise RewrittenError
+    return _EXTENT.iter_unpack(extents)
+
+
 def files_of(histories: Iterable[bytes]) -> set[int]:
-    return {extent[0] for extent in _EXTENT.iter_unpack(b"".join(histories))}
+    return {extent[0] for extent in _unpacked(b"".join(histories))}
 
 
 def read_histories(places: Places, histories: Sequence[bytes]) -> list[bytes]:
-    """The lines of each history, from its extents. Each file is gone through once."""
+    """The lines of each history, from its extents. Raises RewrittenError if no file has them."""
     found: list[list[bytes]] = [[] for _ in histories]
     wanted, owners = defaultdict(list), defaultdict(list)
     for own, extents in zip(found, histories, strict=True):
-        for extent in _EXTENT.iter_unpack(extents):
+        for extent in _unpacked(extents):
             wanted[extent[0]].append(extent)
             owners[extent[0]].append(own)
     for file_id, in_file in wanted.items():
-        for own, lines in zip(owners[file_id], _read_file(places[file_id], in_file), strict=True):
+        texts = _read_file(places.get(file_id, ()), in_file)
+        for own, lines in zip(owners[file_id], texts, strict=True):
             own.append(lines)
     return list(map(b"\n".join, found))
 
 
 def line_by_line(places: Places, extents: bytes) -> dict[bytes, bytes]:
     """Each line of some extents, with an extent of its own."""
-    runs = list(_EXTENT.iter_unpack(extents))
+    runs = list(_unpacked(extents))
     texts = read_histories(places, [_EXTENT.pack(*run) for run in runs])
     found = {}
     for (file_id, start, _, _), text in zip(runs, texts, strict=True):
@@ -125,4 +129,4 @@ def _read_file(paths: Sequence[str], extents: Sequence[tuple[int, ...]]) -> list
                 found.append(lines)
             else:
                 return found
-    raise StaleExtentError
+    raise RewrittenError

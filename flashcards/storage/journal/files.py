@@ -34,6 +34,13 @@ class NotSavedError(FlashcardsError):
         super().__init__(f"Not saved: {where}{explained(error)}")
 
 
+class RewrittenError(FlashcardsError):
+    """Lines that were read before are no longer where they were, so all must be read again."""
+
+    def __str__(self) -> str:
+        return "the journal keeps changing. Try again when git or your sync tool has finished."
+
+
 class JournalFile(NamedTuple):
     path: Path
     size: int
