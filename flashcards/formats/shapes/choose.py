@@ -92,9 +92,10 @@ def _alone(tried: TriedFile) -> ShapeGuess | None:
 
 
 def _first_error(files: Sequence[TriedFile]) -> FlashcardsError | None:
-    """That a table in a note has no clear sides is no news, unless the note is all there is."""
+    """That a note or a file of settings is no clear table is no news, unless it is alone."""
     for each in files:
         is_note = each.file.ends_with(NOTE_ENDINGS if each.fits else MARKDOWN_ENDINGS)
+        is_note |= is_about_repository(each)
         if each.error and (not is_note or (len(files) == 1 and not each.fits)):
             return each.error
     return None

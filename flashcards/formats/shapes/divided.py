@@ -93,4 +93,4 @@ def _record(layout: NoteLayout, start: int, divider: int, end: int) -> Record:
     return layout.record(start, end, question, layout.text(divider + 1, end))
 
 
-SHAPE = Shape("divided", "a file each", NOTE_ENDINGS, find)
+SHAPE = Shape("divided", "divided by a line", NOTE_ENDINGS, find)

@@ -11,7 +11,6 @@ from flashcards.formats.shapes.likeness import (
     CONVINCING,
     PLAUSIBLE,
     SAMPLE_CARDS,
-    is_named_as_deck,
     likeness,
     share_asking,
 )
@@ -101,5 +100,4 @@ def _fit(
             raise FlashcardsError(f"{errors[0].path}:{errors[0].line}: {errors[0].message}.")
         return ShapeFit(shaped, 0, 0)
     asking = share_asking(file, entries)
-    is_named = not has_cards and is_named_as_deck(file)  # its usual cards would explain the name
-    return ShapeFit(shaped, likeness(file, shaped, asking, is_named=is_named), asking)
+    return ShapeFit(shaped, likeness(file, shaped, asking, has_cards=has_cards), asking)

@@ -16,7 +16,7 @@ from flashcards.formats.shapes.shape import Evidence, Shape
 _ABOUT = re.compile(
     r"(?:^|/)(?:(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|claude|agents|todo"
     r"|requirements)\b[^/]*|(?:[\w.-]*[.-])?(?:package|lock|[tj]?s?config|schema|manifests?)"
-    r"\.(?:json|ya?ml))$",
+    r"(?:\.\w+)?\.(?:json|ya?ml))$",
     re.IGNORECASE,
 )
 _FEWEST_IN_README = 20

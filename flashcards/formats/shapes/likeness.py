@@ -13,7 +13,7 @@ from flashcards.cards import Entry
 from flashcards.formats.kinds import NOTE_ENDINGS
 from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks, has_words
 from flashcards.formats.shapes.reader import ShapedFile, text_size
-from flashcards.formats.shapes.shape import DeckFile, Evidence
+from flashcards.formats.shapes.shape import DECK_NAME, DeckFile, Evidence
 
 PLAUSIBLE = 0.5  # a deck, if the files around it are
 CONVINCING = 1.0  # a deck, whatever is around it
@@ -31,12 +31,6 @@ _FOR_QUESTIONS = 1.5  # times the square of their share, since any note asks now
 _FOR_NAME = 0.5
 _LONGEST_SHORT_ANSWER = 300
 _LEFT_BY_A_FAULT = 0.4
-_DECK_NAME = re.compile(
-    r"flash.?card|karteikarte|fiszki|(?<![a-z])anki(?![a-z])|^(?:cards|decks)$", re.IGNORECASE
-)
-_NOTES_NAME = re.compile("note|vault|^docs?$", re.IGNORECASE)
-# What a plugin writes into the notes that it sends to Anki.
-_SENT_TO_ANKI = re.compile(r"^TARGET DECK|^cards-deck:|<!-- ?\w*I[Dd]: ?\d{13}", re.MULTILINE)
 # `max_depth`, `app.title`, `fontSize` and `^1.0.4` are a program's settings. `$x_1$` is not.
 _CODE = re.compile(r"(?![$`!<])[!-~]*?(?:[_@^]|\w[./:]\w|[a-z][A-Z])[!-~]*")
 _TELLING_SHARE = 0.3  # of cards; so many with a fault show that the others are no better
@@ -49,7 +43,8 @@ _OWN_LABEL = re.compile(r"\W*\w{1,12}[*_]*[:：\]]")
 _TOP_OF_NOTE = re.compile(r"^\*\*[\w ]+:\*\*|\]\([^()]*\.md\)", re.MULTILINE)
 
 
-def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, is_named: bool) -> float:
+def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, has_cards: bool) -> float:
+    """If a file `has_cards` with no shape, those explain its name."""
     evidence, sample = shaped.found.evidence, sample_of(shaped.mapped.entries)
     signs = _FOR_LAYOUT[evidence] + _FOR_QUESTIONS * asking**2
     if evidence is Evidence.DECLARED:
@@ -58,7 +53,8 @@ def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, is_named: boo
     is_enough = evidence > Evidence.OUTLINE or len(sample) >= ENOUGH_TO_JUDGE
     if is_enough and median(len(entry.back) for entry in sample) <= _LONGEST_SHORT_ANSWER:
         signs += _FOR_SHORT_ANSWERS.get(evidence, 0)
-    if is_named and not _DECK_NAME.search(sample[0].front if len(sample) == 1 else ""):
+    asks_its_name = len(sample) == 1 and DECK_NAME.search(sample[0].front)
+    if file.is_named_as_deck and not (has_cards or asks_its_name):
         signs += _FOR_NAME
     well_formed = _share_well_cut(sample)
     first = shaped.found.records[0]
@@ -82,27 +78,13 @@ def share_asking(file: DeckFile, entries: Sequence[Entry]) -> float:
     return len(questions) / len(sample)
 
 
-def is_named_as_deck(file: DeckFile) -> bool:
-    """By its own name, a folder's or its title, as in `cards/verbs.md` or "# Verb flashcards".
-
-    The nearest name that says either decides, so `flashcards/docs/setup.md` is no deck.
-    """
-    names = file.path.rpartition(".")[0].split("/")
-    if file.ends_with(NOTE_ENDINGS):
-        if _SENT_TO_ANKI.search(file.text):
-            return True
-        names += [each.title for each in file.layout.headings[:1] if "card" in each.title.lower()]
-    telling = [name for name in names if _DECK_NAME.search(name) or _NOTES_NAME.search(name)]
-    return bool(telling) and not _NOTES_NAME.search(telling[-1])
-
-
 def _share_explained(file: DeckFile, shaped: ShapedFile) -> float:
-    """Of a table's rows, or of a note's text. The headings between cards need no explaining."""
+    """Of a table's rows, or of a note's text."""
     entries, records = shaped.mapped.entries, shaped.found.records
     if not (records[0].last_line and file.ends_with(NOTE_ENDINGS)):
         return len(entries) / (len(entries) + len(shaped.mapped.problems))
     starts = {entry.line for entry in entries}
-    sizes = [0 if line.startswith("#") else len(line) for line in file.text.split("\n")]
+    sizes = file.line_sizes
     covered = sum(sum(sizes[r.line - 1 : r.last_line]) for r in records if r.line in starts)
     body = sum(sizes[file.layout.front_matter.count("\n") :])
     return min(1, max(text_size(entries), covered) / max(1, body))
