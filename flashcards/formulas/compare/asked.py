@@ -121,7 +121,8 @@ def _could_be_mistaken(own: Statement, other: Statement, answer: Answer) -> bool
     is_result = own.role == "alternative" or (own == answer.formulas[-1] and own.role == "main")
     if is_result and not answer.opening:
         return likeness(first, second) >= _LOOKS_MUCH_ALIKE and not are_numbers
-    return are_numbers or likeness(first, second) >= _LOOKS_ALIKE
+    alike = _LOOKS_MUCH_ALIKE if own.size > other.size else _LOOKS_ALIKE
+    return are_numbers or likeness(first, second) >= alike
 
 
 def _has_a_place(match: Match, found: Sequence[Statement]) -> bool:

@@ -45,8 +45,8 @@ class Answer(NamedTuple):
 
     @property
     def opening(self) -> Statement | None:
-        """The formula that the answer starts with, if no word comes before it."""
-        return next(filter(_opens, self.statements[:1]), None)
+        """The formula that the answer starts with, if only a clause such as "For x > 0," leads."""
+        return next(filter(_opens, self.formulas[:1]), None)
 
     @property
     def definitions(self) -> list[Statement]:
@@ -54,7 +54,7 @@ class Answer(NamedTuple):
 
 
 def _opens(first: Statement) -> bool:
-    return first.role == "main" and not re.search(r"\w", first.lead_in)
+    return first.role == "main" and not re.search(r"\w[^,]*$", first.lead_in)
 
 
 def as_answer(text: str) -> str:
