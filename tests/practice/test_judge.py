@@ -56,6 +56,8 @@ def test_every_labelled_pair_gets_its_verdict(file):
         ("0.75", "3/4", "right"),
         ("$0.5$", "1/sqrt(4)", "right"),
         ("1,000", "1e3", "right"),
+        ("$n = 2{,}598{,}960$", "n = 2598960", "right"),
+        ("E = 2500 × 3000 = 7,500,000", "E = 7500000", "right"),
         ("2/3", "0.67", "right"),
         ("2/3", "0.7", "wrong"),
         ("1.96", "2.0", "unsure"),

@@ -68,9 +68,14 @@ def _is_an_answer(match: Match, answer: Answer) -> bool:
         return own in formulas
     if not own.relations or _is_worked_on(own, answer):
         return not _is_worked_on(own, answer)
-    is_announced = own.role == "alternative" or bool(re.search(r"(?::|\bis)\W*$", own.lead_in))
     is_largest = own.size == max(each.size for each in formulas)
-    return is_announced or is_largest or own in (answer.opening, formulas[-1])
+    has_result = any(map(_is_announced, formulas[formulas.index(own) + 1 :]))
+    is_at_an_end = own in (answer.opening, formulas[-1])
+    return _is_announced(own) or is_at_an_end or (is_largest and not has_result)
+
+
+def _is_announced(own: Statement) -> bool:
+    return own.role == "alternative" or bool(re.search(r"(?::|\bis)\W*$", own.lead_in))
 
 
 def _is_worked_on(own: Statement, answer: Answer) -> bool:

@@ -94,7 +94,9 @@ def _other_antiderivative(card: Expression, typed: Expression, same: Same) -> Ve
     is_added = (
         isinstance(card, Apply) and card.operator == "+" and to_text(card.operands[1]) in constants
     )
-    elsewhere = substitute(gap, {name: apply("/", Name(name), whole(2)) for name in names})
+    elsewhere = substitute(
+        gap, {name: apply("/", Name(name), whole(n)) for n, name in enumerate(names, 2)}
+    )
     if is_added and same(gap, elsewhere):
         return nearly("They differ by a constant, which does not matter in an integral.")
     return None

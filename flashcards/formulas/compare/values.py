@@ -177,7 +177,8 @@ def _gives(difference: Difference) -> str:
 def _quantities(expression: Expression) -> set[str]:
     statistics = [head_of(call) for call in applications(expression, "call") if statistic_of(call)]
     complements = [Name("c")] if statistics or applications(expression, *LOGIC) else []  # of Aᶜ
-    return free_names(expression) - {*names_in(*statistics, *complements, SIGN, INFINITY)}
+    known = names_in(*statistics, *complements, SIGN, INFINITY)
+    return free_names(expression) - {name for name in known if "_" not in name}  # P_y is not P
 
 
 def _has_two_roles(both: Expression) -> bool:

@@ -156,7 +156,8 @@ class _Writer:
 
     def _digits(self, digits: str) -> None:
         before = at(self.tokens, len(self.tokens) - 2)
-        joined = f"{before.text},{digits}"
+        # The 4,294 of 4,294,967 has lost its comma by now.
+        joined = re.sub(r"(?<=\d)(?=(?:\d{3})+,\d{3}$)", ",", f"{before.text},{digits}")
         is_listed = at(self.tokens, len(self.tokens) - 3).is_symbol("(", "[", "{", ",")
         is_one_number = before.kind == "number" and re.fullmatch(NUMBER_IN_FORMULA, joined)
         if self._last.is_symbol(",") and is_one_number and not (self._spaced or is_listed):
