@@ -16,6 +16,7 @@ from flashcards.formulas.algebra.expression import (
     Name,
     Number,
     applications,
+    head_of,
     names_in,
     rewrite,
     substitute,
@@ -53,6 +54,7 @@ class ScalarFormula:
     subject: str
     expression: Expression
     question: str = ""  # of its card
+    chances: tuple[Apply, ...] = ()  # the likes of P(A|B), which the expression has as names
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -75,7 +77,8 @@ class ScalarFormula:
         return to_text(self.expression, values)
 
     def fresh_values(self, rng: random.Random) -> dict[str, Fraction]:
-        return fresh_values(self.subject, self.question, self.expression, rng)
+        chances = {to_text(_as_quantity(each)): each for each in self.chances}
+        return fresh_values(self.subject, self.question, self.expression, chances, rng)
 
 
 def read_scalar_formula(
@@ -84,7 +87,9 @@ def read_scalar_formula(
     label, bodies = _stated_formula(answer, question, macros)
     if not label or not label.expression or not bodies:
         return None
-    formula = ScalarFormula(label.text, rewrite(bodies[0], _as_quantity), question)
+    calls = applications(bodies[0], "call")
+    chances = tuple(each for each in calls if to_text(head_of(each)) in ("P", "Pr", "p"))
+    formula = ScalarFormula(label.text, rewrite(bodies[0], _as_quantity), question, chances)
     return formula if _can_be_calculated(formula, label.expression) else None
 
 

@@ -1,6 +1,7 @@
 """Friendly numbers for a formula's variables, each a value that such a thing can have."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 
@@ -63,9 +64,12 @@ _NEVER_NEGATIVE = re.compile(r"(?i:\bvar|deviation|error)|^(σ|s|SD|R?M?SE|SS\w*
 
 
 def fresh_values(
-    subject: str, question: str, expression: Expression, rng: Random
+    subject: str, question: str, expression: Expression, chances: Mapping[str, Apply], rng: Random
 ) -> dict[str, Fraction]:
-    """Numbers that give the formula a possible value, and if they can a friendly one. Else none."""
+    """Numbers that give the formula a possible value, and if they can a friendly one. Else none.
+
+    `chances` holds what each name such as `P(A|B)` stands for.
+    """
     counts = _counts_in(expression)
     lowest, highest = possible_results(subject, question, expression)
     is_score = bool(re.search(r"\bF(?![A-Za-z]{2})", subject) or metrics_named_in(question))
@@ -75,7 +79,7 @@ def fresh_values(
     # A formula is offered only if the fixed seed finds numbers, so that one is the last resort.
     for source in (rng, Random(0)):
         for attempt in range(ATTEMPTS):
-            values = _drawn(options, source, varied=attempt > ATTEMPTS / 4)
+            values = _drawn(options, chances, source, varied=attempt > ATTEMPTS / 4)
             result = evaluate(expression, values)
             if not result or any((1000 * each).denominator > 1 for each in values.values()):
                 continue
@@ -108,8 +112,10 @@ def possible_results(subject: str, question: str, expression: Expression) -> tup
     return 0 if _NEVER_NEGATIVE.search(subject) else -_LARGEST_RESULT, _LARGEST_RESULT
 
 
-def _drawn(options: dict[str, Options], rng: Random, *, varied: bool) -> dict[str, Fraction]:
-    values = coherent_probabilities(list(options), rng)
+def _drawn(
+    options: dict[str, Options], chances: Mapping[str, Apply], rng: Random, *, varied: bool
+) -> dict[str, Fraction]:
+    values = coherent_probabilities(chances, rng) if chances else {}
     for name, usual in options.items():
         own = _TENTHS if usual is _WHOLES and varied and rng.random() < 0.4 else usual
         unused = [each for each in own if each not in values.values()]

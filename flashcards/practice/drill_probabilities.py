@@ -1,15 +1,16 @@
 """Probabilities that can all be true together."""
 
 import itertools
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 
+from flashcards.formulas.algebra.expression import Apply, Expression, Name, apply, rewrite
+from flashcards.formulas.algebra.instance import ROWS, Instance
+from flashcards.formulas.algebra.kinds import NO_HINTS, RELATIONS, kinds_in
+from flashcards.formulas.algebra.printing import to_text
+
 _MOST_EVENTS = 3
-_COMPLEMENT = re.compile(r"^[¬~]|[′\u0304]$|\^[cC]$")
-_PROBABILITY = re.compile(r"(?:Pr?|p)\(([^|]+)(?:\|([^|]+))?\)")
-_AND_OR = re.compile("[∩,∪]")
 
 
 def distribution(size: int, parts: int, rng: Random) -> list[Fraction]:
@@ -18,39 +19,37 @@ def distribution(size: int, parts: int, rng: Random) -> list[Fraction]:
     return [Fraction(end - start, parts) for start, end in itertools.pairwise(cuts)]
 
 
-def coherent_probabilities(names: Sequence[str], rng: Random) -> dict[str, Fraction]:
-    """A value for each name such as `P(A)`, `P(A∩B)` or `P(ill|positive)`. Others are left out."""
-    read = {name: found.groups("") for name in names if (found := _PROBABILITY.fullmatch(name))}
-    conditions = {given for _, given in read.values()}
-    priors = [name for name, (event, given) in read.items() if not given and event in conditions]
-    is_total = len(priors) > 1 and len({event for event, given in read.values() if given}) == 1
-    hypotheses = [name for name in read if name in ("P(H_0)", "P(H_1)")]
-    if is_total or len(priors := hypotheses) > 1:
-        # The cases in the law of total probability leave nothing out. Nor do two hypotheses.
-        return dict(zip(priors, distribution(len(priors), 10, rng), strict=True))
-    written = [each for pair in read.values() for text in pair for each in _AND_OR.split(text)]
-    events = sorted({_COMPLEMENT.sub("", each) for each in written if each})
-    if not 0 < len(events) <= _MOST_EVENTS:
+def coherent_probabilities(calls: Mapping[str, Apply], rng: Random) -> dict[str, Fraction]:
+    """A value for each name such as `P(A∩B)`, from its call. Empty for too many events."""
+    if len(cases := _cases(calls)) > 1:
+        return dict(zip(cases, distribution(len(cases), 10, rng), strict=True))
+    plain = apply("tuple", *(rewrite(each, _as_event) for each in calls.values()))
+    table = Instance(kinds_in(plain, plain, NO_HINTS), lambda _: Fraction(1), rng)
+    try:
+        table.value(plain)  # so that it meets each event
+        if len(table.events) > _MOST_EVENTS:
+            return {}
+        table.events.update(zip(table.events, _columns(len(table.events), rng), strict=True))
+        values = dict(zip(calls, map(table.value, plain.operands), strict=True))
+    except (ArithmeticError, ValueError):
         return {}
-    # Each kind of case is the set of the events that happen in it.
-    kinds = [
-        set(each) for n in range(len(events) + 1) for each in itertools.combinations(events, n)
-    ]
-    shares = list(zip(kinds, distribution(len(kinds), 20, rng), strict=True))
-
-    def chance(*conditions: str) -> Fraction:
-        held = (share for kind, share in shares if all(_happens(c, kind) for c in conditions))
-        return sum(held, Fraction(0))
-
-    return {
-        name: chance(event, given) / (chance(given) or 1) for name, (event, given) in read.items()
-    }
+    return {name: value for name, value in values.items() if isinstance(value, Fraction)}
 
 
-def _happens(events: str, kind: set[str]) -> bool:
-    truths = [
-        (_COMPLEMENT.sub("", each) in kind) != bool(_COMPLEMENT.search(each))
-        for each in _AND_OR.split(events)
-        if each
-    ]
-    return any(truths) if "∪" in events else all(truths)
+def _cases(calls: Mapping[str, Apply]) -> list[str]:
+    """Those that leave nothing out: the cases in the law of total probability, or hypotheses."""
+    conditional = [name[:-1].partition("(")[2].split("|") for name in calls if "|" in name]
+    priors = [name for name in calls if any(name.endswith(f"({c[-1]})") for c in conditional)]
+    is_total = len(priors) > 1 and len({each[0] for each in conditional}) == 1
+    return priors if is_total else [name for name in calls if name in ("P(H_0)", "P(H_1)")]
+
+
+def _as_event(part: Expression) -> Expression:
+    return Name(to_text(part)) if isinstance(part, Apply) and part.operator in RELATIONS else part
+
+
+def _columns(count: int, rng: Random) -> list[int]:
+    """A truth table in which each combination of the events has some twentieths of the rows."""
+    shares = enumerate(distribution(2**count, 20, rng))
+    rows = [combination for combination, share in shares for _ in range(int(share * ROWS))]
+    return [sum((each >> n & 1) << row for row, each in enumerate(rows)) for n in range(count)]
