@@ -268,6 +268,11 @@ def test_a_file_of_json_may_be_one_card():
     assert sides(files) == WORDS
 
 
+def test_an_object_that_lacks_a_side_makes_no_card_of_its_other_fields():
+    cards = [{"de": "rot", "en": "red", "n": 1}, {"en": "the dog", "n": 2}]
+    assert sides({"a.json": json.dumps(cards)}) == [("rot", "red")]
+
+
 def test_a_dictionary_may_list_the_words_question_and_answer():
     words = {"question": "Frage", "answer": "Antwort"} | {f"a {n}": f"ein {n}" for n in range(60)}
     assert len(sides({"a.json": json.dumps(words)})) == len(words)

@@ -172,7 +172,7 @@ class _Walk:
         """The cards that are known by their keys. Their neighbours in a list are cards too."""
         if container.is_mapping:
             place = self._inside(container, place)
-        has_cards = any(map(_is_card, container.items))
+        usual = next((_names(node) for node in _objects(container.items) if _is_card(node)), ())
         keys = _names(container) if container.is_mapping else ("",) * len(container.items)
         values = container.items[1::2] if container.is_mapping else container.items
         for key, node in zip(keys, values, strict=True):
@@ -181,8 +181,12 @@ class _Walk:
             inner = [] if _is_card(node) else list(self.named(node, place))
             if inner:
                 yield from inner
-            elif _is_card(node) or (has_cards and node.is_mapping and not container.is_mapping):
+            elif _is_card(node):
                 yield from self._record(node.line, _names(node), node.items[1::2], place)
+            elif usual and node.is_mapping and not container.is_mapping:
+                # One that lacks a side is reported, and no other field takes that side's place.
+                names = usual if set(_names(node)) < set(usual) else tuple(_fields(node))
+                yield from self._record(node.line, names, _values(node, names), place)
             elif key == "fields" and not node.is_mapping and {"guid", "tags"} & set(keys):
                 # An Anki note, as CrowdAnki and genanki list it.
                 names = (*SIDES, *["extra"] * len(node.items))
