@@ -82,7 +82,11 @@ def _roots(collection: Collection) -> list[str]:
     below = (root for root in sorted(store.scan.roots - {own}) if root.startswith(prefix))
     # A link leads to another collection, whose history is not this one's to move or erase.
     inside = (root for root in below if store.real_path(root) == store.location.top / root)
-    return [own, *(root for root in inside if store.copy_of(root).folder.exists())]
+    return [own, *(root for root in inside if _has_history(store.copy_of(root)))]
+
+
+def _has_history(copy: LocalCopy) -> bool:
+    return copy.folder.exists() or bool(files.journal_files(copy.root))
 
 
 def _erasable_copies(collection: Collection) -> list[LocalCopy]:

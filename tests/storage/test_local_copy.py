@@ -196,6 +196,14 @@ def test_erasing_reaches_the_copy_of_a_deleted_subfolder(notes):
     assert list(data_folder().rglob("*.jsonl")) == []
 
 
+def test_erasing_reaches_a_subfolder_when_no_copy_can_be_kept(notes):
+    data_folder().parent.touch()
+    notes.write("course/a.md", numbered_cards(1))
+    notes.grade_all(name="course")
+    erase(notes.folder)
+    assert notes.reviews() == [0]
+
+
 def test_other_notes_in_a_folder_of_the_old_name_start_afresh(notes, file):
     plan_exam(notes.open(), date(2030, 6, 1))
     text = (notes.folder / "a.md").read_text()
