@@ -37,6 +37,8 @@ def plan_decks(decisions: Sequence[Decision], to: Destination, folder: str) -> D
                 revised = entry._replace(deck=here.deck, headings=here.headings)
                 updates[cards[0].path][here.line] = revised
 
+    # Cards that would fill a file by themselves get files of their own.
+    homes = {deck: homes[deck] for deck in homes if len(additions.get(deck, ())) < _MOST_IN_A_FILE}
     growth: defaultdict[str, list[Entry]] = defaultdict(list)
     for deck in additions.keys() & homes.keys():
         growth[homes[deck]] += additions[deck]

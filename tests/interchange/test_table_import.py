@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from flashcards.cards import Grade
@@ -86,3 +88,14 @@ def test_a_long_table_is_written_in_parts_that_keep_its_order_and_take_updates(
     again = import_table(table.replace("It is 4\n", "Four\n") + "And then?,More\n")
     assert (again.changes, len(again.files)) == ("1 new, 1 updated, 22 already here", 2)
     assert {card.entry.deck for card in collection.cards()} == {"quiz"}
+
+
+def test_a_short_table_that_has_become_long_is_continued_in_parts(
+    collection, import_table, monkeypatch
+):
+    monkeypatch.setattr(decks, "_MOST_IN_A_FILE", 3)
+    rows = [f"What is {n} + 1?,It is {n + 1}\n" for n in range(8)]
+    import_table("".join(rows[:2]))
+    again = import_table("".join(rows).replace("It is 1", "One"))
+    assert again.changes == "6 new, 1 updated, 1 already here"
+    assert sorted(Counter(card.path for card in collection.cards()).values()) == [2, 3, 3]
