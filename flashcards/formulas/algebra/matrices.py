@@ -79,6 +79,8 @@ def _cross(left: Grid | Value, right: Grid | Value) -> Grid | None:
 def _of_one(operator: str, matrix: Grid) -> Grid | Value | None:
     if operator == "neg":
         return matrix.each(lambda x: -x)
+    if operator == "d":  # dY is some other matrix of Y's shape, with which it does not commute
+        return matrix.each(lambda x: in_range(x * x + 1))
     if operator in ("transpose", "′"):
         return matrix.transposed
     if operator in ("det", "abs") and matrix.is_square:

@@ -104,8 +104,8 @@ class Comparer:
         seen = results[0].difference
         if not seen:
             return unsure("The formulas could not be worked out often enough to compare them.")
-        if self.hints.has_matrices and Comparer()._agree(card, typed):
-            return nearly("They differ if the capitals are matrices, whose order matters.")
+        if (self.hints.has_matrices or self.hints.vectors) and Comparer()._agree(card, typed):
+            return nearly("They agree for numbers, but may differ for vectors and matrices.")
         if self.hints.has_assumption and rests_on_assumption(card, typed, self._agree):
             return unsure("They differ in general, but may agree under what the card assumes.")
         if SIGN.text not in self.other_names and self._agree(card, _other_half(typed)):
