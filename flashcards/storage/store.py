@@ -257,7 +257,7 @@ class Store:
                 current = self._own_file(root, room_for=len(lines))
                 path = files.append(lines, self.location.top / root, current)
                 del unsaved[0]
-                saved.append((root, lines, files.file_at(path)))
+                saved.append((root, lines, files.just_written(path)))
             yield
             changes = Changes()
             # A progress callback may stop the work, which must not happen now.

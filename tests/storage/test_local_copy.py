@@ -11,7 +11,9 @@ from flashcards.cli import commands
 from flashcards.collection.changes import suspend
 from flashcards.collection.exams import exams_within, plan_exam
 from flashcards.storage.files.location import VISIBLE_FOLDER, copied_roots
-from flashcards.storage.journal import files
+from flashcards.storage.files.atomic import append_durably
+from flashcards.storage.journal import files, missing_events
+from flashcards.storage.journal.local_copy import LocalCopy
 from flashcards.user_dirs import cache_folder, data_folder
 from tests.support import Notes, link, numbered_cards, run, run_json
 
@@ -141,6 +143,40 @@ def test_a_machine_that_receives_the_visible_folder_moves_its_own_history_there(
     notes.grade("Question 0?")
     shutil.rmtree(notes.folder / ".flashcards")
     assert reviews_in_the_journal_alone(notes) == [3, 2, 2]
+
+
+def test_a_grade_counts_if_git_removes_its_file_while_it_is_being_saved(notes, file, monkeypatch):
+    def append_and_lose(path, lines):
+        append_durably(path, lines)
+        path.unlink()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "append_durably", append_and_lose)
+        notes.grade("Question 0?")
+    assert notes.reviews() == [3, 2, 2]
+
+
+def test_lines_that_come_and_go_during_a_rebase_stay_in_the_copy(notes, file, monkeypatch):
+    whole, set_aside = file.read_bytes(), missing_events.set_aside
+    first_line = whole.splitlines(keepends=True)[0]
+
+    def while_they_are_back(*arguments):
+        file.write_bytes(whole)
+        count = set_aside(*arguments)
+        file.write_bytes(first_line)
+        return count
+
+    file.write_bytes(first_line)
+    monkeypatch.setattr(missing_events, "set_aside", while_they_are_back)
+    assert notes.reviews() == [2, 2, 2]
+
+
+def test_restored_lines_are_written_once_when_the_copy_cannot_grow(notes, file, monkeypatch):
+    file.unlink()
+    assert notes.reviews() == [2, 2, 2]
+    monkeypatch.setattr(LocalCopy, "append", lambda *_: None)  # as on a full disk
+    notes.grade_all()
+    assert sum(each.read_bytes().count(b'"review"') for each in notes.journal_files()) == 9
 
 
 def test_erasing_asks_first_and_then_leaves_no_copy(notes, file):

@@ -60,6 +60,13 @@ def file_at(path: Path) -> JournalFile:
     return JournalFile(path, status.st_size, stamp_of(status))
 
 
+def just_written(path: Path) -> JournalFile:
+    """The file or, if git has already taken it away, a stamp that no file has."""
+    with suppress(FileNotFoundError):
+        return file_at(path)
+    return JournalFile(path, 0, 0)
+
+
 def journal_folders(root: Path) -> dict[str, Path]:
     """Every folder from which a root's history is read, by its kind."""
     return {

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.storage.files.location import COPY_LABEL, copy_folder_of
 from flashcards.storage.journal.files import (
     JournalFile,
+    file_at,
     files_in,
     journal_files,
     journal_folders,
@@ -64,19 +66,15 @@ class LocalCopy:
         kept = {file.path.name: file for file in self.files()}
         journal = {self._name_for(file.path): file for file in journal_files(self.root)}
         rewritten = [file for name, file in kept.items() if name not in journal]
-        with suppress(OSError, FlashcardsError):
-            for name, file in journal.items():
-                old = kept.get(name)
-                is_current = old and old.size == file.size and file.stamp in known_stamps
+        for name, file in journal.items():
+            old = kept.get(name)
+            is_current = old and old.size == file.size and file.stamp in known_stamps
+            with suppress(OSError):
                 if not (is_current or self._extend(old, file)) and old:
                     rewritten.append(old)
-        with suppress(OSError, FlashcardsError):
-            if rewritten or self.missing_files():
-                self._set_aside(rewritten)
-            for old in rewritten:
-                old.path.unlink(missing_ok=True)
-                if old.path.name in journal:
-                    self._extend(None, journal[old.path.name])
+        if rewritten or self.missing_files():
+            with suppress(OSError, FlashcardsError):
+                self._replace(rewritten, journal)
 
     def append(self, journal_file: Path, lines: bytes) -> None:
         """Copy what was just appended. If this is cut short, the next update mends it."""
@@ -167,10 +165,32 @@ class LocalCopy:
                 self.append(file.path, gained)
         return True
 
-    def _set_aside(self, rewritten: list[JournalFile]) -> None:
+    def _replace(self, rewritten: list[JournalFile], journal: dict[str, JournalFile]) -> None:
+        """Copy these files afresh. A line is let go only if it will then be in the copy.
+
+        Finding it in the journal is not enough: in a rebase it may be gone again the next moment.
+        """
+        names = {old.path.name for old in rewritten}
+        fresh = {file.path: file.read() for name, file in journal.items() if name in names}
+        others = (self._copy_if_whole(file) for name, file in journal.items() if name not in names)
+        self._set_aside(rewritten, chain(fresh.values(), map(JournalFile.read, others)))
+        for old in rewritten:
+            old.path.unlink(missing_ok=True)
+        for path, lines in fresh.items():
+            if lines:
+                self.append(path, lines)
+
+    def _copy_if_whole(self, file: JournalFile) -> JournalFile:
+        """Or else the file itself, so that a full disk does not make its lines look lost."""
+        with suppress(OSError):
+            if (copy := file_at(self.path_for(file.path))).size >= file.size:
+                return copy
+        return file
+
+    def _set_aside(self, rewritten: list[JournalFile], present: Iterable[bytes]) -> None:
         from flashcards.storage.journal.missing_events import set_aside
 
-        if count := set_aside(rewritten, journal_files(self.root), self.folder / _MISSING):
+        if count := set_aside(rewritten, present, self.folder / _MISSING):
             self.leave_notice(
                 f"Part of the review history in {self.root} has gone missing "
                 f"({counted(count, 'line')}). It still counts, since this machine keeps a copy, "

@@ -10,16 +10,16 @@ from flashcards.storage.journal import events
 from flashcards.storage.journal.files import JournalFile, files_in
 
 
-def set_aside(old: Sequence[JournalFile], journal: Iterable[JournalFile], folder: Path) -> int:
-    """Leave in a folder just those events, its own or the old files', that the journal lacks.
+def set_aside(old: Sequence[JournalFile], present: Iterable[bytes], folder: Path) -> int:
+    """Leave in a folder just those events, its own or the old files', that `present` lacks.
 
     Returns how many were not there before.
     """
     earlier = files_in(folder)
     known = {line: file.path.name for file in earlier for line in lines_of(file)}
     lost = {line: file.path.name for file in old for line in lines_of(file)} | known
-    for file in journal:
-        for line in lost.keys() & lines_of(file) if lost else ():
+    for data in present:
+        for line in lost.keys() & _lines_in(data) if lost else ():
             del lost[line]
     by_file = defaultdict(list)
     for line in filter(_sound_event, lost):
@@ -45,8 +45,12 @@ def remove_events(file: JournalFile, ids: Container[str]) -> None:
 
 
 def lines_of(file: JournalFile) -> list[bytes]:
-    """A file's events, whatever has happened to the line ends between them."""
-    parted = file.read().replace(events.LINE_START, b"\n" + events.LINE_START)
+    return _lines_in(file.read())
+
+
+def _lines_in(data: bytes) -> list[bytes]:
+    """The events, whatever has happened to the line ends between them."""
+    parted = data.replace(events.LINE_START, b"\n" + events.LINE_START)
     return list(filter(None, parted.splitlines()))
 
 
