@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from flashcards.cli import commands
 from flashcards.collection.changes import suspend
 from flashcards.collection.exams import exams_within, plan_exam
-from flashcards.storage.files.location import VISIBLE_FOLDER, copied_roots
 from flashcards.storage.files.atomic import append_durably
+from flashcards.storage.files.location import VISIBLE_FOLDER, copied_roots
 from flashcards.storage.journal import files, missing_events
 from flashcards.storage.journal.local_copy import LocalCopy
 from flashcards.user_dirs import cache_folder, data_folder

@@ -17,7 +17,8 @@ PROGRESS_COLUMNS = (
     f"{MEMORY_COLUMNS}"
 )
 LAST_RATED_COLUMNS = "again_on, hard_on, good_on, easy_on"  # the last day with each grade
-LATEST_FIRST = "decided_on > 0 DESC, changed_at DESC, id"  # the histories of one card
+# Orders the histories of a card. One that only put it aside must not hide another's schedule.
+LATEST_FIRST = "decided_on > 0 DESC, changed_at DESC, id"
 
 
 def _numbers(columns: str) -> str:
@@ -58,7 +59,7 @@ CREATE TABLE journals (
 );
 CREATE TABLE bad_lines (path TEXT, line INTEGER);
 CREATE TABLE events (history TEXT PRIMARY KEY, root TEXT, extents BLOB) WITHOUT ROWID;
--- The lines, folder by folder, of each id that the journals of several folders use,
+-- The extents, folder by folder, of each id that the journals of several folders use,
 -- or that a history bore before it was copied under an alias.
 CREATE TABLE id_collisions (id TEXT, root TEXT, extents BLOB, PRIMARY KEY (id, root));
 CREATE TABLE aliased_ids (id TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -75,7 +76,6 @@ CREATE TABLE histories (
 );
 CREATE INDEX histories_by_key ON histories (key);
 CREATE INDEX labelled_histories ON histories (path_hash) WHERE label > 0;
--- Of two on one card, one that only put it aside must not hide the other's schedule.
 CREATE INDEX histories_by_card ON histories (card, {LATEST_FIRST}, decided_on, reviews);
 CREATE INDEX inexact_histories ON histories (id) WHERE is_exact = 0;
 -- The cards that a history without an exact one was weighed against.

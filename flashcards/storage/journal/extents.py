@@ -19,6 +19,7 @@ from flashcards.storage.journal.files import RewrittenError
 _EXTENT = Struct("<IQII")
 
 Places = Mapping[int, Sequence[str]]  # for each file's number, the paths that hold its bytes
+_Stretch = tuple[str | None, int, int]  # the id that it names, if it is sound; its start and end
 
 
 class Survey(NamedTuple):
@@ -27,17 +28,11 @@ class Survey(NamedTuple):
     line_ends: int
 
 
-class _Stretch(NamedTuple):
-    card_id: str | None  # None if it holds no sound event
-    start: int
-    end: int
-
-
 def survey(data: bytes, file_id: int, offset: int) -> Survey:
     """Find the sound events in some lines, which stand at an offset in their file."""
     lines, view = data.split(b"\n"), memoryview(data)
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    stretches: list[tuple[str | None, int, int]] = []  # plain tuples are quicker to make
+    stretches: list[_Stretch] = []
     bad_lines, first = [], 0
     for card_id, run in groupby(map(_card_of, lines)):
         after = first + len(list(run))
@@ -47,7 +42,7 @@ def survey(data: bytes, file_id: int, offset: int) -> Survey:
             for number in range(first, after):
                 pieces = list(_pieces(lines[number], starts[number]))
                 stretches += pieces
-                if any(piece.card_id is None for piece in pieces):
+                if any(named is None for named, _, _ in pieces):
                     bad_lines.append(number)
         first = after
     extents: defaultdict[str, list[bytes]] = defaultdict(list)
@@ -72,11 +67,12 @@ def _pieces(line: bytes, start: int) -> Iterator[_Stretch]:
     """Events glued to each other, to the stump of a torn one, or to a byte-order mark."""
     stump, *glued = line.split(events.LINE_START)
     if stump.removeprefix(BOM_UTF8).strip():
-        yield _Stretch(None, start, start + len(stump))
+        yield None, start, start + len(stump)
     start += len(stump)
     for rest in glued:
         piece = events.LINE_START + rest
-        yield _Stretch(_card_of(piece), start, start := start + len(piece))
+        yield _card_of(piece), start, start + len(piece)
+        start += len(piece)
 
 
 def _unpacked(extents: bytes) -> Iterator[tuple[int, ...]]:

@@ -142,9 +142,10 @@ def as_new_files(lines: Iterable[bytes], root: Path) -> Iterator[tuple[str, byte
 
 def _one_file_of(lines: Iterator[bytes]) -> Iterator[bytes]:
     size = 0
-    while size < FILE_LIMIT_BYTES and (line := next(lines, None)):
-        size += len(line)
+    for line in lines:
         yield line
+        if (size := size + len(line)) >= FILE_LIMIT_BYTES:
+            return
 
 
 def in_pieces(lines: bytes) -> Iterator[bytes]:
