@@ -7,9 +7,10 @@ from flashcards.cards import Card
 from flashcards.progress import Progress
 from flashcards.storage.index.rows import load_cards
 from flashcards.storage.index.stored_events import stored_events, stored_history, stored_lines
-from flashcards.storage.journal.events import Event
+from flashcards.storage.journal.events import Event, decode
 from flashcards.storage.journal.fingerprint import alias, card_text_hash
 from flashcards.storage.journal.missing_events import without_events
+from flashcards.storage.journal.replay import replay
 from flashcards.storage.store import Store
 
 _ABOUT_THE_COLLECTION = ""  # the history of exam plans and dismissed warnings
@@ -24,14 +25,16 @@ def copy_histories(
     new_roots: dict[str, str] = {}
     for done, (history_id, rows) in enumerate(departed.items()):
         progress("Bringing histories along", done, len(departed))
-        if stored_lines(other.index, history_id) == stored_lines(store.index, history_id):
+        lines = stored_lines(other.index, history_id)
+        if lines == stored_lines(store.index, history_id):
             continue
-        text_hash = stored_history(other.index, history_id).fingerprints[-1].text_hash
+        events = list(map(decode, sorted(lines)))
+        text_hash = replay(events).fingerprints[-1].text_hash
         twins = (card for _, card in load_cards(store.index, rows))
         same = [card for card in twins if card_text_hash(card) == text_hash]
         if same:
-            heir, lines = _heir_and_new_lines(other, history_id, store, same)
-            if wanted := without_events(sorted(lines), erased):
+            heir, new_lines = _heir_and_new_lines(lines, events, store, same)
+            if wanted := without_events(sorted(new_lines), erased):
                 new_roots[history_id] = store.scan.root_of(heir.path)
                 lines_by_root[new_roots[history_id]] += wanted
     for history_id, root in _companions(other, store, new_roots).items() if new_roots else ():
@@ -75,13 +78,12 @@ def _companions(other: Store, store: Store, new_roots: Mapping[str, str]) -> dic
 
 
 def _heir_and_new_lines(
-    other: Store, history_id: str, store: Store, same: list[Card]
+    lines: set[bytes], events: list[Event], store: Store, same: list[Card]
 ) -> tuple[Card, set[bytes]]:
     """Which of some identical cards a history goes to, and the lines of it that are not here.
 
     If another history has its id here, the lines are given an alias.
     """
-    lines, events = stored_lines(other.index, history_id), stored_events(other.index, history_id)
     old_id = events[0].card
     new_id = alias(old_id, card_text_hash(same[0]))
     old, new = (f'"card":"{name}"'.encode() for name in (old_id, new_id))
