@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from statistics import median, mode
 
-from flashcards.formats.records.record import Record, as_text
+from flashcards.formats.records.record import FieldValue, as_text
 
 ENOUGH_TO_JUDGE = 8  # values; fewer may be alike, or unlike, by chance
 NO_SCRIPT = ""
-_SAMPLE_RECORDS = 200
+_SAMPLE_ROWS = 200
 _TIMES_AS_LONG = 2
 _ASKING = re.compile(
     r"[?？¿]|^\W*(?:what|why|how|when|where|which|who|explain|describe|define|name|list|compare"
@@ -26,6 +26,8 @@ _FOR_PROGRAMS = re.compile(
 )
 _ANKI_TAGS = re.compile(r"(?:[\w-]+ )*+[\w-]+::[\w: -]+")
 _DIGITS = re.compile(r"\d+")
+# How a column of ids opens: `es-101`, or `Card 1`. Not `HTTP 404`, a question or a picture.
+_SERIAL_NAME = re.compile(r"[^\W\d][\w.:#-]*|[^\d?<\[]+(?:0*[01](?!\d)[^\d?]*)+")
 
 
 def asks(text: str) -> bool:
@@ -35,6 +37,10 @@ def asks(text: str) -> bool:
 
 def has_words(text: str) -> bool:
     return bool(text) and not (_NUMBER.fullmatch(text) or _FOR_PROGRAMS.fullmatch(text))
+
+
+def without_digits(text: str) -> str:
+    return _DIGITS.sub("", text)
 
 
 def script_of(text: str) -> str:
@@ -65,10 +71,11 @@ class FieldSample:
     @cached_property
     def is_labels(self) -> bool:
         """Whether it holds tags, a few values over and over, or names such as `card 7`."""
-        if all(map(_ANKI_TAGS.fullmatch, self.filled)):
-            return True
         distinct = set(self.filled)
-        stems = {_DIGITS.sub("", cell) for cell in distinct} if self.is_worded else distinct
+        if len(distinct) < len(self.filled) and all(map(_ANKI_TAGS.fullmatch, distinct)):
+            return True
+        is_serial = self.is_worded and _SERIAL_NAME.fullmatch(self.filled[0][:80])
+        stems = set(map(without_digits, distinct)) if is_serial else distinct
         if len(self.filled) < ENOUGH_TO_JUDGE:
             return len(stems) == 1 < len(distinct)
         return 2 * len(stems) <= len(self.filled)
@@ -91,6 +98,19 @@ class FieldSample:
         return 2 * sum(map(asks, self.cells)) > len(self.cells)
 
     @property
+    def has_question_marks(self) -> bool:
+        """Surer than `is_questions`, since a definition may open with "when" or "how" too."""
+        marked = sum("?" in cell or "？" in cell for cell in self.cells)
+        return self.is_questions and 4 * marked > len(self.cells)
+
+    @property
+    def is_bare_answers(self) -> bool:
+        """Whether it holds `true` and `false`, or figures such as years."""
+        if self.is_numeric:
+            return not (self.is_labels or self.counts_rows)
+        return set(map(str.lower, self.filled)) in ({"true", "false"}, {"yes", "no"})
+
+    @property
     def share_of_clozes(self) -> float:
         return sum("{{c" in cell for cell in self.filled) / len(self.filled)
 
@@ -107,9 +127,8 @@ class FieldSample:
         return self.script != other.script or self.length >= _TIMES_AS_LONG * other.length
 
 
-def sample_fields(records: Sequence[Record]) -> list[FieldSample]:
-    """The fields of records that share their names."""
-    names = records[0].names
-    step = max(1, len(records) // _SAMPLE_RECORDS)
-    rows = [[*map(as_text, record.values), *[""] * len(names)] for record in records[::step]]
-    return [FieldSample(name, [row[place] for row in rows]) for place, name in enumerate(names)]
+def sample_fields(names: Sequence[str], rows: Sequence[Sequence[FieldValue]]) -> list[FieldSample]:
+    """A sample of each column. A row may run short."""
+    step = max(1, len(rows) // _SAMPLE_ROWS)
+    texts = [[*map(as_text, row), *[""] * len(names)] for row in rows[::step]]
+    return [FieldSample(name, [row[place] for row in texts]) for place, name in enumerate(names)]

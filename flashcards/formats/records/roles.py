@@ -28,7 +28,7 @@ _FEWEST_OPTIONS = 3
 
 def find_roles(records: Sequence[Record]) -> list[FieldRole] | None:
     """The role of each field of records that share their names, or None if that is not clear."""
-    fields = sample_fields(records)
+    fields = sample_fields(records[0].names, [record.values for record in records])
     roles = roles_by_name(records[0].names)
     place_options(roles, records[0], fields)
     if lacks_options(roles, fields):
@@ -37,7 +37,7 @@ def find_roles(records: Sequence[Record]) -> list[FieldRole] | None:
     sides = _could_be_sides(roles, fields, wanted=1 if is_answered else 2)
     if not sides:  # if its question column is empty, each record will say so
         return [r or FieldRole.SKIP for r in roles] if is_answered and _QUESTION in roles else None
-    question = min(sides, key=lambda side: (question_rank(side.name), not side.is_questions))
+    question = min(sides, key=lambda side: (question_rank(side.name), not side.has_question_marks))
     answers = [side for side in sides if side is not question]
     answers.sort(key=lambda side: answer_rank(side.name))
     if is_answered or (question.name and question.share_of_clozes == 1):
@@ -45,16 +45,30 @@ def find_roles(records: Sequence[Record]) -> list[FieldRole] | None:
     elif not answers:
         extras = (field for role, field in zip(roles, fields, strict=True) if role is _EXTRA)
         answers = [field for field in extras if field.filled][:1]
+        if not (question.is_worded or role_named(question.name) or question is fields[0]):
+            return None  # such as the sum in `date,description,amount`
         if not (answers or question.share_of_clozes):
             return None
     elif not _is_clear(question, answers, fields):
         return None
+    for field in fields[fields.index(question) + 1 :][:1]:
+        # In `When did Rome fall?,476,A remark` the answer has no words, or the same few.
+        could_answer = question.has_question_marks or field.is_bare_answers
+        if answers and not field.name and field.is_mostly_filled and could_answer:
+            answers.insert(0, field)
     chosen = dict.fromkeys(answers, _EXTRA) | dict.fromkeys(answers[:1], _ANSWER)
     chosen[question] = _QUESTION
     return [
         chosen.get(field) or _other_role(role, field, place > fields.index(question))
         for place, (role, field) in enumerate(zip(roles, fields, strict=True))
     ]
+
+
+def first_side(fields: list[FieldSample]) -> int:
+    """The place of the first field that could be asked, after any ids, row numbers and labels."""
+    sides = [field for field in fields if field.is_worded and not field.is_labels]
+    is_bookkeeping = fields[0].counts_rows or (fields[0].is_worded and fields[0].is_labels)
+    return fields.index(sides[0]) if is_bookkeeping and len(sides) > 1 else 0
 
 
 def roles_by_name(names: Sequence[str]) -> list[FieldRole | None]:
@@ -104,6 +118,8 @@ def _is_clear(question: FieldSample, answers: list[FieldSample], fields: list[Fi
         return True
     if question.is_questions:  # unless what follows are options, with no sign of the right one
         return len(answers) < _FEWEST_OPTIONS or answers[0].could_explain(answers[1])
+    if not is_named and any(field.has_question_marks for field in fields):
+        return False  # one prompt such as "der, die or das?" on every row, about some other field
     stands_apart = any(answer.could_explain(question) for answer in answers)
     return is_named or (stands_apart and len(question.cells) >= ENOUGH_TO_JUDGE)
 

@@ -85,6 +85,7 @@ def _alone(tried: TriedFile) -> ShapeGuess | None:
     if not fit or tried.file.ends_with(MARKDOWN_ENDINGS):
         return None
     is_misread = fit.cards <= len(fit.shaped.mapped.problems)  # prose, or wrongly split
+    is_misread |= 2 * len({entry.front for entry in fit.entries}) < fit.cards  # `Ann: Hello`
     is_settings = fit.shaped.shape.name == "data" and not fit.is_plausible
     if fit.evidence < Evidence.DECLARED and (is_misread or is_settings):
         return None

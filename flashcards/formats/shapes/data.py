@@ -6,6 +6,7 @@ from json import JSONDecodeError
 
 from flashcards.formats.kinds import JSON_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDINGS
 from flashcards.formats.parsed_deck import MOST_SHARED_TAGS, merged
+from flashcards.formats.read_options import Hint, UnclearError
 from flashcards.formats.records.entries import deck_named, left_out, split_tags
 from flashcards.formats.records.names import FieldRole, answer_rank, role_named
 from flashcards.formats.records.record import SIDES, FieldValue, Record
@@ -22,6 +23,7 @@ _MOST_FIELDS = 50  # with more it is a dictionary, which may well list "question
 _FEWEST_IN_SECTION = 5  # objects in a list; a word has fewer senses or examples
 _TIMES_THE_SETTINGS = 10
 _IN_ONE_CARD = {"title": "question", "body": "answer", "content": "answer"}
+_MOST_SPACES_IN_NAME = 4
 _TOP = Record(0, (), ())
 
 
@@ -30,7 +32,7 @@ def find(file: DeckFile) -> FoundRecords:
     if is_note and not _may_hold_cards(file.layout.front_matter):
         return NO_RECORDS
     documents, problems = _parse(file, file.layout.front_matter if is_note else file.text)
-    walk = _Walk(file.path)
+    walk = _Walk(file)
     records, evidence = list(walk.named(documents, _TOP)), Evidence.DECLARED
     if records and is_note:
         body = file.layout.text(0, len(file.layout.rows))
@@ -164,8 +166,8 @@ def _without_settings(records: list[Record]) -> list[Record]:
 class _Walk:
     """`place` is a record of what cards inherit there: deck, tags, headings and `reverse`."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, file: DeckFile) -> None:
+        self._path, self._is_told = file.path, bool(file.options.columns)
         self.problems: list[Problem] = []
 
     def named(self, container: Container, place: Record) -> Iterator[Record]:
@@ -195,11 +197,26 @@ class _Walk:
     def whole(self, document: Container) -> Iterator[Record]:
         """A file may be one card, whose title asks: `{"title": …, "back": …}`."""
         names = _names(document) if document.is_mapping else ()
-        names = tuple(_IN_ONE_CARD.get(name, name) for name in names)
-        is_card = {FieldRole.QUESTION, FieldRole.ANSWER} <= set(map(role_named, names))
+        roles = {role_named(_IN_ONE_CARD.get(name, name)) for name in names}
+        is_card = {FieldRole.QUESTION, FieldRole.ANSWER} <= roles
         if is_card and len(names) <= _MOST_FIELDS and not _are_sections([document]):
+            if not self._is_told:
+                self._refuse_two_questions(document)
+                names = tuple(_IN_ONE_CARD.get(name, name) for name in names)
             return self._record(document.line, names, document.items[1::2], _TOP)
         return self.unnamed(document, _TOP)
+
+    def _refuse_two_questions(self, card: Container) -> None:
+        """Beside a sentence under an unknown key, such as `hook`, the title may only be a name."""
+        names = _names(card)
+        answer = next(n for n in names if role_named(_IN_ONE_CARD.get(n, n)) is FieldRole.ANSWER)
+        for name, value in _fields(card).items():
+            is_sentence = isinstance(value, str) and value.count(" ") > _MOST_SPACES_IN_NAME
+            if is_sentence and not (name in _IN_ONE_CARD or role_named(name)):
+                cause = f"{self._path}:{card.line}: the question could be its title or its {name}."
+                raise UnclearError(
+                    cause, Hint("Name them", "columns", f"question={name},answer={answer}")
+                )
 
     def unnamed(self, container: Container, place: Record) -> Iterator[Record]:
         """Lists of objects or of pairs, and maps from questions to answers or to objects."""

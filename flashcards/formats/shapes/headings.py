@@ -49,9 +49,11 @@ def find(file: DeckFile) -> FoundRecords:
     series = _series(layout, _levelled(layout, list(_titles(layout))))
     if not series:
         return NO_RECORDS
-    ids = len(_CARD_ID.findall(layout.body))  # from an editor's plugin, one to a card
-    numbered = [each for each in series if len(each) == ids]
-    sections = _as_one_card(_likeliest(numbered or series, len(layout.mask)))
+    # An editor's plugin gives each card an id, most often right under its title.
+    ids = [layout.row_at(found.start()) for found in _CARD_ID.finditer(layout.body)]
+    numbered = [each for each in series if len(each) == len(ids)]
+    declared = [each for each in numbered if 0 < ids[0] - each[0].title.row <= 2]
+    sections = _as_one_card(_likeliest(declared or numbered or series, len(layout.mask)))
     records = [
         layout.titled_record(title.row, end, title.text)
         for title, end, _ in sections
@@ -59,7 +61,7 @@ def find(file: DeckFile) -> FoundRecords:
     ]
     records = [record for record in records if record.values[1] or asks(str(record.values[0]))]
     if numbered or layout.marks_answers(records):
-        return FoundRecords(records, Evidence.LABELLED)
+        return FoundRecords(records, Evidence.DECLARED if declared else Evidence.LABELLED)
     titles = [section.title.text for section in sections]
     parts = sum(bool(_PART_OF_ESSAY.fullmatch(title)) for title in titles)
     is_essay = 2 * sum(map(asks, titles)) < len(titles) < _TERMS_FOR_ONE_PART * parts

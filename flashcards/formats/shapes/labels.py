@@ -63,8 +63,10 @@ def find(file: DeckFile) -> FoundRecords:
         records = [_with_tags(records[0], text)._replace(headings=())]
     # A question directly above the next is a line of a table of contents.
     records = [r for r in records if r.values[1] or r.last_line > r.line]
-    known = Evidence.DECLARED if question == "front" else Evidence.LABELLED
-    return FoundRecords(records, Evidence.REGULAR if own else known)
+    if own:  # `DE:` or `Wort:` labels a side, but `Ann:` and `Theorem:` recur in notes
+        is_side = len(question) <= 2 or role_named(question) or role_named(answer)
+        return FoundRecords(records, Evidence.REGULAR if is_side else Evidence.COMMON)
+    return FoundRecords(records, Evidence.DECLARED if question == "front" else Evidence.LABELLED)
 
 
 def _pairs(labels: list[_Label]) -> Counter[tuple[str, str]]:

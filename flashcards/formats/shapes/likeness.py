@@ -11,7 +11,7 @@ from statistics import fmean, median
 
 from flashcards.cards import Entry
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks, has_words
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks, has_words, without_digits
 from flashcards.formats.shapes.reader import ShapedFile, text_size
 from flashcards.formats.shapes.shape import DECK_NAME, DeckFile, Evidence
 
@@ -49,9 +49,7 @@ def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, has_cards: bo
     signs = _FOR_LAYOUT[evidence] + _FOR_QUESTIONS * asking**2
     if evidence is Evidence.DECLARED:
         return signs
-    # A short note is often nothing but a few titles, each over a line or two.
-    is_enough = evidence > Evidence.OUTLINE or len(sample) >= ENOUGH_TO_JUDGE
-    if is_enough and median(len(entry.back) for entry in sample) <= _LONGEST_SHORT_ANSWER:
+    if _has_short_answers(sample, evidence):
         signs += _FOR_SHORT_ANSWERS.get(evidence, 0)
     asks_its_name = len(sample) == 1 and DECK_NAME.search(sample[0].front)
     if file.is_named_as_deck and not (has_cards or asks_its_name):
@@ -60,7 +58,7 @@ def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, has_cards: bo
     first = shaped.found.records[0]
     if first.last_line <= first.line:  # rows, objects or `key::value`, and not a note's prose
         well_formed *= _share_spoken(sample)
-    if first.last_line and evidence < Evidence.LABELLED and _have_one_label(sample):
+    if first.last_line and evidence < Evidence.LABELLED and _are_titled_alike(sample):
         well_formed *= _LEFT_BY_A_FAULT
     return _share_explained(file, shaped) * well_formed * signs
 
@@ -76,6 +74,15 @@ def share_asking(file: DeckFile, entries: Sequence[Entry]) -> float:
     is_note = file.ends_with(NOTE_ENDINGS)
     questions = {e.front for e in sample if (not is_note if e.clozes else asks(e.front))}
     return len(questions) / len(sample)
+
+
+def _has_short_answers(sample: Sequence[Entry], evidence: Evidence) -> bool:
+    """A short note is often a few titles too, and a lecture's outline has lists under them."""
+    if evidence <= Evidence.OUTLINE:
+        lists = sum("\n- " in entry.back for entry in sample)
+        if len(sample) < ENOUGH_TO_JUDGE or 2 * lists > len(sample):
+            return False
+    return median(len(entry.back) for entry in sample) <= _LONGEST_SHORT_ANSWER
 
 
 def _share_explained(file: DeckFile, shaped: ShapedFile) -> float:
@@ -96,10 +103,13 @@ def _share_well_cut(sample: Sequence[Entry]) -> float:
     return distinct * fmean(_LEFT_BY_A_FAULT if _is_cut_wrongly(entry) else 1 for entry in sample)
 
 
-def _have_one_label(sample: Sequence[Entry]) -> bool:
-    """Whether most questions open with the same label, which another shape would take off."""
-    labels = Counter(label[0] for entry in sample if (label := _OWN_LABEL.match(entry.front)))
-    return 2 * max(labels.values(), default=0) > max(len(sample), 2)
+def _are_titled_alike(sample: Sequence[Entry]) -> bool:
+    """Whether most questions open with one label, or differ only in a number, as dates do."""
+    labels = Counter(
+        label[0] if (label := _OWN_LABEL.match(entry.front)) else without_digits(entry.front)
+        for entry in sample
+    )
+    return 2 * max(labels.values()) > max(len(sample), 2)
 
 
 def _share_spoken(sample: Sequence[Entry]) -> float:
@@ -109,6 +119,8 @@ def _share_spoken(sample: Sequence[Entry]) -> float:
     for sides in ([entry.front for entry in terms], [entry.back for entry in terms]):
         unspoken = sum(not has_words(side) or bool(_CODE.fullmatch(side[:80])) for side in sides)
         share *= _LEFT_BY_A_FAULT ** min(1, unspoken / len(sample) / _TELLING_SHARE)
+        if sum(side[:1].isdigit() and not has_words(side) for side in sides) == len(sample):
+            share *= _LEFT_BY_A_FAULT  # a data set
     return share
 
 

@@ -7,9 +7,11 @@ from itertools import count, groupby, takewhile
 
 from flashcards.formats import kinds
 from flashcards.formats.read_options import Hint
+from flashcards.formats.records.content import sample_fields
 from flashcards.formats.records.entries import deck_named, left_out, split_tags
-from flashcards.formats.records.names import FieldRole, names_both_sides, role_named
+from flashcards.formats.records.names import names_both_sides, role_named
 from flashcards.formats.records.record import SIDES, Record
+from flashcards.formats.records.roles import first_side
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
 from flashcards.formats.tables import quizlet
 from flashcards.formats.tables.formula_guard import unguarded
@@ -160,7 +162,7 @@ def _from_anki(file: DeckFile, rows: list[TableRow], table: TextTable) -> FoundR
     directives = table.directives
     if rows and "columns" not in directives and names_both_sides(rows[0].cells):
         directives, rows = {**directives, "columns": rows[0].source}, rows[1:]
-    names = _anki_names(directives, table.delimiter, max((len(r.cells) for r in rows), default=0))
+    names = _anki_names(directives, table.delimiter, rows)
     found = _records(file, names, rows, table.delimiter)
     deck, tags = deck_named(directives.get("deck", "")), split_tags(directives.get("tags", ""))
     records = [record._replace(deck=deck, tags=tags) for record in found.records]
@@ -172,22 +174,26 @@ def _from_anki(file: DeckFile, rows: list[TableRow], table: TextTable) -> FoundR
     )
 
 
-def _anki_names(directives: Mapping[str, str], delimiter: str, width: int) -> tuple[str, ...]:
+def _anki_names(
+    directives: Mapping[str, str], delimiter: str, rows: list[TableRow]
+) -> tuple[str, ...]:
     listed = [
         cell for row in split_rows(directives.get("columns", ""), delimiter) for cell in row.cells
     ]
-    names = listed + [""] * (width - len(listed))
+    names = listed + [""] * (max((len(row.cells) for row in rows), default=0) - len(listed))
     special: dict[int, str] = {}
     for name in _ANKI_COLUMNS:
         if (written := directives.get(f"{name} column", "")).isdecimal():
             # Two that were given one number stand side by side, in Anki's order.
             special[next(n for n in count(int(written[:9])) if n not in special)] = name
     names = [special.get(number, name) for number, name in enumerate(names, 1)]
-    if not {FieldRole.QUESTION, FieldRole.ANSWER} & set(map(role_named, names)):
-        fields = iter(SIDES)  # the note's fields, in order
-        names = [
-            n if role_named(n) in (*_ANKI_COLUMNS, "id") else next(fields, "extra") for n in names
-        ]
+    places = [n for n, name in enumerate(names) if role_named(name) not in (*_ANKI_COLUMNS, "id")]
+    if rows and places and set(SIDES).isdisjoint(map(role_named, names)):
+        # The note's fields ask and answer in order, but a note type may open with a number.
+        fields = sample_fields(names, [row.cells for row in rows])
+        first = first_side([fields[place] for place in places])
+        roles = dict(zip(places[first:], SIDES, strict=False))
+        names = [roles.get(n, "extra") if n in places else name for n, name in enumerate(names)]
     return tuple(name or "extra" for name in names)
 
 

@@ -5,7 +5,12 @@ from itertools import pairwise
 
 from flashcards.formats.read_options import ReadOptions
 from flashcards.formats.records.columns_option import headers_in
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE, FieldSample, script_of
+from flashcards.formats.records.content import (
+    ENOUGH_TO_JUDGE,
+    FieldSample,
+    sample_fields,
+    script_of,
+)
 from flashcards.formats.records.names import FieldRole, names_both_sides, plain_name, role_named
 from flashcards.formats.tables.split import TableRow
 
@@ -42,8 +47,7 @@ def _could_head(row: TableRow, below: Sequence[TableRow]) -> bool:
     """
     if len(row.cells) < 2 or row.cells[0].endswith("?") or max(map(len, row.cells)) > _LONGEST_NAME:
         return False
-    others = [other.cells + [""] * len(row.cells) for other in below if other.cells != row.cells]
-    fields = [FieldSample(name, [cells[n] for cells in others]) for n, name in enumerate(row.cells)]
+    fields = sample_fields(row.cells, [other.cells for other in below if other.cells != row.cells])
     fields = [field for field in fields if field.name and field.name not in field.cells]
     roles = [role for field in fields if (role := role_named(field.name))]
     signs = sum(plain_name(field.name) in _PLAIN_HEADERS for field in fields)

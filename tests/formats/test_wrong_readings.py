@@ -1,0 +1,74 @@
+"""Files that are easily read as the wrong cards, or as cards when they hold none."""
+
+import json
+
+import pytest
+
+from flashcards.formats.read_options import UnclearError
+from tests.formats.test_shapes import WORDS, guess, sides
+
+ANKI = "#separator:tab\n"
+
+
+def rows(row, head=""):
+    numbered = enumerate(WORDS, 1)
+    return head + "".join(
+        row.format(n=n, q=q, a=a, odd=n % 2 == 1) + "\n" for n, (q, a) in numbered
+    )
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "question", "answer"),
+    [
+        ("", "{q},when you see a {a}", "{q}", "when you see a {a}"),
+        ("", "{a},What is {q}?", "What is {q}?", "{a}"),
+        ("", "When was {q}?,19{n}0,It was the year of the {a}", "When was {q}?", "1910"),
+        ("", "Fall of {q},19{n}0,It was brought down by a great big {a}", "Fall of {q}", "1910"),
+        ("", "{q} is old,{odd},That is what all the books say of {a}", "{q} is old", "True"),
+        ("", "What is {n} x 10?,{n}0,Think of a {a}", "What is 1 x 10?", "10"),
+        ("", "HTTP 4{n},{q},The server has lost its {a}", "HTTP 41", "{q}"),
+        ("", "std::{q},a kind of {a} that holds things in order,{a}", "std::{q}", "a kind of"),
+        ("", "<img src=p{n}.jpg>,{q},{a}", "<img src=p1.jpg>", "{q}"),
+        (ANKI, "{n}\t{q}\t{a}", "{q}", "{a}"),
+        (ANKI, "es-10{n}\t{q}\t{a}", "{q}", "{a}"),
+        (ANKI, "Spanish::Nouns\t{q}\t{a}", "{q}", "{a}"),
+        (ANKI, "{n}\t{q}\t[sound:{q}.mp3]", "1", "{q}"),
+    ],
+)
+def test_the_right_column_asks_and_the_right_one_answers(head, row, question, answer):
+    (front, back), *_ = sides({"a.csv": rows(row, head)})
+    q, a = WORDS[0]
+    assert front == question.format(q=q)
+    assert back.startswith(answer.format(q=q, a=a))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"diary.md": rows("## 2027-01-0{n}\n\nWent to see the {a}.\n")},
+        {"syllabus.md": rows("| Week {n} | The {a} |", "| Week | Topic |\n|--|--|\n")},
+        {"lecture.md": rows("## {q}\n\n- a {a}\n- another point\n")},
+        {"meeting.md": rows("Ann: I like the {a}.\nBob: We call it {q}.\n")},
+        {"meeting.txt": rows("Ann: I like the {a}.\nBob: We call it {q}.\n")},
+        {"proofs.md": rows("Theorem: every {a} is finite.\nProof: count each {q}.\n")},
+        {"spent.csv": rows("2027-01-0{n},Bought a {a},1{n}.5", "date,description,amount\n")},
+        {"week1.md": "We fitted a line.", "data.csv": rows("{a},1{n}7", "animal,weight\n")},
+        {"a.csv": rows("{q},a long account of what a {a} is,_{q},el or la?")},
+    ],
+)
+def test_nothing_is_made_of_a_file_that_is_no_clear_deck(files):
+    with pytest.raises(UnclearError):
+        guess(files)
+
+
+def test_a_title_beside_another_sentence_is_not_taken_for_the_question():
+    hook = "It sits on the mat all day"
+    files = {"a.json": json.dumps({"title": "Pets 1", "hook": hook, "back": "A cat"})}
+    with pytest.raises(UnclearError, match="question=hook,answer=back"):
+        guess(files)
+    assert sides(files, columns="question=hook,answer=back") == [(hook, "A cat")]
+
+
+def test_the_heading_above_a_plugins_id_is_the_question():
+    note = "# Redis\n\n## Eviction\n\n<!-- notecardId: 1735485425016 -->\n\nOld keys go first.\n"
+    assert [front for front, _ in sides({"a.md": note})] == ["Eviction"]
