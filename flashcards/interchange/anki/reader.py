@@ -55,7 +55,7 @@ def read_package(
 
 
 def _open(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_NOTE_BYTES)
     database.create_collation("unicase", _compare_caseless)
     return database

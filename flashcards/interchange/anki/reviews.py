@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
 from sqlite3 import Connection
@@ -115,10 +116,7 @@ class Histories:
     def _read_reviews(self, database: Connection, version: int) -> dict[int, list[Review]]:
         reviews = defaultdict(list)
         grades, kinds = {int(g): g for g in Grade}, (ReviewKind.IMPORTED, ReviewKind.CRAM)
-        at_ms = [-1]
-        while at_ms:
-            batch = database.execute(_GRADES, {"first_scheduler": version == 1, "after": at_ms[-1]})
-            columns = map(_decode_numbers, batch.fetchone())
+        for columns in _log_in_batches(database, is_first_scheduler=version == 1):
             card_ids, at_ms, quarters, buttons, taken_ms, crammed, *results = columns
             days, given = map(self._day_of_quarter, quarters), map(grades.get, buttons)
             kind = [kinds[is_cram] for is_cram in crammed]
@@ -144,6 +142,20 @@ class Histories:
             max(card.lapses, 0),
             *_memory_state(card.data),
         )
+
+
+def _log_in_batches(database: Connection, *, is_first_scheduler: bool) -> Iterator[list[list[int]]]:
+    """The `_GRADE_COLUMNS`. SQLite reads each batch on a thread while the one before is in use."""
+
+    def read(after_ms: int) -> list[list[int]]:
+        parameters = {"first_scheduler": is_first_scheduler, "after": after_ms}
+        return list(map(_decode_numbers, database.execute(_GRADES, parameters).fetchone()))
+
+    with ThreadPoolExecutor(max_workers=1) as thread:
+        coming = thread.submit(read, -1)
+        while times_ms := (columns := coming.result())[1]:
+            coming = thread.submit(read, times_ms[-1])
+            yield columns
 
 
 def _memory_state(data: object) -> tuple[float, float] | tuple[None, None]:
