@@ -26,8 +26,11 @@ _FOR_PROGRAMS = re.compile(
 )
 _ANKI_TAGS = re.compile(r"(?:[\w-]+ )*+[\w-]+::[\w: -]+")
 _DIGITS = re.compile(r"\d+")
-# How a column of ids opens: `es-101`, or `Card 1`. Not `HTTP 404`, a question or a picture.
-_SERIAL_NAME = re.compile(r"[^\W\d][\w.:#-]*|[^\d?<\[]+(?:0*[01](?!\d)[^\d?]*)+")
+# How a column of ids opens: `es-101`, `Card 21` or `Poem 1`. Not `HTTP 404`, a sum or a picture.
+_SERIAL_NAME = re.compile(
+    r"[^\W\d][\w.:#-]*|(?:card|question|item)\W+\d+|[^\d?<\[]+(?:0*[01](?!\d)[^\d?]*)+",
+    re.IGNORECASE,
+)
 
 
 def asks(text: str) -> bool:

@@ -32,7 +32,7 @@ _NAMES = {
     FieldRole.QUESTION: "question front q frontside fronttext questiontext side1 sidea frage "
     "vorderseite pregunta anverso recto domanda pergunta frente vraag fråga pytanie вопрос 问题 "
     "正面 質問 問題 表面 질문 cloze clozetext "
-    "prompt term word expression phrase vocab vocabulary "
+    "prompt statement term word expression phrase vocab vocabulary "
     "cue concept headword character begriff wort término terme слово 单词 単語 text",
     FieldRole.ANSWER: "answer back a definition def response meaning translation gloss "
     "backside backtext "
@@ -58,8 +58,8 @@ _NAMES = {
     FieldRole.INTERVAL: "intervaldays interval",
     FieldRole.EASE: "ease",
     # What is written about a card, and is never one of its sides.
-    FieldRole.SKIP: "key no number index source reference url link author date page lesson level "
-    "difficulty hint audio image",
+    FieldRole.SKIP: "key slug no number index source reference url link author date page lesson "
+    "level difficulty hint audio image",
 }
 _ROLE_BY_NAME = {name: role for role, names in _NAMES.items() for name in names.split()}
 _QUESTION_NAMES = _NAMES[FieldRole.QUESTION].split()[:-1]  # "text" may as well follow a title

@@ -38,30 +38,48 @@ def find_roles(records: Sequence[Record]) -> list[FieldRole] | None:
     if not sides:  # if its question column is empty, each record will say so
         return [r or FieldRole.SKIP for r in roles] if is_answered and _QUESTION in roles else None
     question = min(sides, key=lambda side: (question_rank(side.name), not side.has_question_marks))
-    answers = [side for side in sides if side is not question]
-    answers.sort(key=lambda side: answer_rank(side.name))
-    if is_answered or (question.name and question.share_of_clozes == 1):
-        answers = []
-    elif not answers:
-        extras = (field for role, field in zip(roles, fields, strict=True) if role is _EXTRA)
-        answers = [field for field in extras if field.filled][:1]
-        if not (question.is_worded or role_named(question.name) or question is fields[0]):
-            return None  # such as the sum in `date,description,amount`
-        if not (answers or question.share_of_clozes):
-            return None
-    elif not _is_clear(question, answers, fields):
+    answers: list[FieldSample] | None = []
+    if not (is_answered or (question.name and question.share_of_clozes == 1)):
+        answers = _answers(question, sides, roles, fields)
+    if answers is None:
         return None
-    for field in fields[fields.index(question) + 1 :][:1]:
-        # In `When did Rome fall?,476,A remark` the answer has no words, or the same few.
-        could_answer = question.has_question_marks or field.is_bare_answers
-        if answers and not field.name and field.is_mostly_filled and could_answer:
-            answers.insert(0, field)
     chosen = dict.fromkeys(answers, _EXTRA) | dict.fromkeys(answers[:1], _ANSWER)
     chosen[question] = _QUESTION
     return [
         chosen.get(field) or _other_role(role, field, place > fields.index(question))
         for place, (role, field) in enumerate(zip(roles, fields, strict=True))
     ]
+
+
+def _answers(
+    question: FieldSample,
+    sides: list[FieldSample],
+    roles: Sequence[FieldRole | None],
+    fields: list[FieldSample],
+) -> list[FieldSample] | None:
+    """The fields that answer where none is named so, the likeliest first. None if unclear."""
+    answers = [side for side in sides if side is not question]
+    answers.sort(key=lambda side: answer_rank(side.name))
+    if answers:
+        is_clear = _is_clear(question, answers, fields)
+    else:
+        answers = [f for r, f in zip(roles, fields, strict=True) if r is _EXTRA and f.filled][:1]
+        # The sum in `date,description,amount` is no question.
+        could_ask = question.is_worded or bool(role_named(question.name)) or question is fields[0]
+        is_clear = could_ask and bool(answers or question.share_of_clozes)
+    if not is_clear:
+        return None
+    following = fields[fields.index(question) + 1 :][:1]
+    return [field for field in following if answers and _answers_briefly(question, field)] + answers
+
+
+def _answers_briefly(question: FieldSample, following: FieldSample) -> bool:
+    """Whether the next field answers though it has no words, or the same few: `When?,476,Rome`."""
+    if not following.name:
+        has_sign = question.has_question_marks or following.is_bare_answers
+        return has_sign and following.is_mostly_filled
+    is_free = role_named(following.name) in (None, FieldRole.CORRECT)
+    return is_free and question.has_question_marks and following.is_bare_answers
 
 
 def first_side(fields: list[FieldSample]) -> int:

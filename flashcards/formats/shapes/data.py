@@ -23,7 +23,7 @@ _MOST_FIELDS = 50  # with more it is a dictionary, which may well list "question
 _FEWEST_IN_SECTION = 5  # objects in a list; a word has fewer senses or examples
 _TIMES_THE_SETTINGS = 10
 _IN_ONE_CARD = {"title": "question", "body": "answer", "content": "answer"}
-_MOST_SPACES_IN_NAME = 4
+_SPACES_IN_NAME = 4
 _TOP = Record(0, (), ())
 
 
@@ -76,20 +76,12 @@ def _answered_by(body: str, record: Record) -> Record:
 
 def _note_as_card(file: DeckFile, documents: Container) -> Iterator[Record]:
     """The question is a property of the note, and its body is the answer."""
-    layout = file.layout
-    for document in documents.items[:1]:
-        pairs = (
-            pairs_of(document) if isinstance(document, Container) and document.is_mapping else []
-        )
-        questions = [
-            value
-            for key, value, _ in pairs
-            if isinstance(key, str) and isinstance(value, str)
-            if role_named(key) is FieldRole.QUESTION
-        ]
-        for question in questions[:1]:
-            end = len(layout.rows)
-            yield layout.record(0, end, question, layout.text(0, end))._replace(line=1)
+    layout, end = file.layout, len(file.layout.rows)
+    for document in _objects(documents.items[:1]):
+        for name, value in _fields(document).items():
+            if isinstance(value, str) and role_named(name) is FieldRole.QUESTION:
+                yield layout.record(0, end, value, layout.text(0, end))._replace(line=1)
+                return
 
 
 def _names(mapping: Container) -> tuple[str, ...]:
@@ -167,7 +159,7 @@ class _Walk:
     """`place` is a record of what cards inherit there: deck, tags, headings and `reverse`."""
 
     def __init__(self, file: DeckFile) -> None:
-        self._path, self._is_told = file.path, bool(file.options.columns)
+        self._path, self._is_question_named = file.path, "question" in file.options.columns
         self.problems: list[Problem] = []
 
     def named(self, container: Container, place: Record) -> Iterator[Record]:
@@ -196,27 +188,22 @@ class _Walk:
 
     def whole(self, document: Container) -> Iterator[Record]:
         """A file may be one card, whose title asks: `{"title": …, "back": …}`."""
-        names = _names(document) if document.is_mapping else ()
-        roles = {role_named(_IN_ONE_CARD.get(name, name)) for name in names}
-        is_card = {FieldRole.QUESTION, FieldRole.ANSWER} <= roles
-        if is_card and len(names) <= _MOST_FIELDS and not _are_sections([document]):
-            if not self._is_told:
-                self._refuse_two_questions(document)
-                names = tuple(_IN_ONE_CARD.get(name, name) for name in names)
-            return self._record(document.line, names, document.items[1::2], _TOP)
-        return self.unnamed(document, _TOP)
-
-    def _refuse_two_questions(self, card: Container) -> None:
-        """Beside a sentence under an unknown key, such as `hook`, the title may only be a name."""
-        names = _names(card)
-        answer = next(n for n in names if role_named(_IN_ONE_CARD.get(n, n)) is FieldRole.ANSWER)
-        for name, value in _fields(card).items():
-            is_sentence = isinstance(value, str) and value.count(" ") > _MOST_SPACES_IN_NAME
-            if is_sentence and not (name in _IN_ONE_CARD or role_named(name)):
-                cause = f"{self._path}:{card.line}: the question could be its title or its {name}."
-                raise UnclearError(
-                    cause, Hint("Name them", "columns", f"question={name},answer={answer}")
-                )
+        fields = _fields(document) if document.is_mapping else {}
+        names = tuple(_IN_ONE_CARD.get(name, name) for name in fields)
+        by_role = dict(zip(map(role_named, names), fields, strict=True))
+        is_card = FieldRole.QUESTION in by_role and FieldRole.ANSWER in by_role
+        if not is_card or len(names) > _MOST_FIELDS or _are_sections([document]):
+            return self.unnamed(document, _TOP)
+        if self._is_question_named:
+            return self._record(document.line, tuple(fields), [*fields.values()], _TOP)
+        for name, value in zip(names, fields.values(), strict=True):
+            # Beside a sentence under an unknown key, such as `hook`, a title may only be a name.
+            is_sentence = isinstance(value, str) and value.count(" ") > _SPACES_IN_NAME
+            if is_sentence and not role_named(name):
+                cause = f"{self._path}:{document.line}: either its title or its {name} could ask."
+                sides = f"question={name},answer={by_role[FieldRole.ANSWER]}"
+                raise UnclearError(cause, Hint("Name the sides", "columns", sides))
+        return self._record(document.line, names, [*fields.values()], _TOP)
 
     def unnamed(self, container: Container, place: Record) -> Iterator[Record]:
         """Lists of objects or of pairs, and maps from questions to answers or to objects."""

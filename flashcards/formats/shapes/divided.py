@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from itertools import pairwise, permutations
+from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
 from flashcards.formats.records.content import asks
@@ -19,63 +20,72 @@ _NEARLY_ALL = 0.8
 _LONGEST_QUESTION = 600  # characters of prose
 
 
+class _Card(NamedTuple):
+    start: int
+    divider: int
+    end: int
+
+
 def find(file: DeckFile) -> FoundRecords:
     layout = file.layout
-    dividers = [(n, row[0]) for n, row in enumerate(layout.rows) if _DIVIDER.fullmatch(row)]
-    end = len(layout.rows)
+    dividers = {n: row[0] for n, row in enumerate(layout.rows) if _DIVIDER.fullmatch(row)}
     if not dividers:  # among such files, one with clozes is one passage
+        end = len(layout.rows)
         passage = layout.text(0, end) if "{{c" in file.text else ""
         return FoundRecords([layout.record(0, end, passage, "")] if passage else ())
-    if places := _in_turn(layout, dividers) or _asked_in_turn(layout, dividers):
-        mark = layout.rows[places[0][1]][0]
-    else:
-        row, mark = min(dividers, key=lambda divider: -_MARKS.find(divider[1]))
-        places = [(0, row, end)]
-        # Obsidian's plugin asks only the paragraph above a `?`, and allows many cards to a note.
-        has_prose = _PROSE_THEN_QUESTION.search("\n".join(layout.rows[:row]))
-        has_more = sum(mark == other for _, other in dividers) > 1
-        has_more |= mark == "?" and ("?::" in layout.mask or " :: " in layout.mask)
-        is_long = sum(map(str.isalpha, "".join(layout.rows[:row]))) > _LONGEST_QUESTION
-        if is_long or (mark == "?" and has_prose) or (mark in "?%=" and has_more):
-            return NO_RECORDS
+    cards = _in_turn(layout, dividers) or _asked_in_turn(layout, dividers) or _one(layout, dividers)
+    if not cards:
+        return NO_RECORDS
+    records = [_record(layout, *card) for card in cards]
+    first = cards[0].divider
     # Directly under a line of text, === makes that line a heading.
-    is_for_cards = mark in "?%" or (mark == "=" and not layout.rows[places[0][1] - 1].strip())
-    above = layout.text(0, places[0][1])
+    if dividers[first] in "?%" or (dividers[first] == "=" and not layout.rows[first - 1].strip()):
+        return FoundRecords(records, Evidence.LABELLED)
+    above = layout.text(0, first)
     is_alone = len(dividers) == 1 and (asks(above) or _TERM.fullmatch(above))
-    plain = Evidence.REGULAR if is_alone or len(places) > 1 else Evidence.COMMON
-    records = [_record(layout, *place) for place in places]
-    return FoundRecords(records, Evidence.LABELLED if is_for_cards else plain)
+    return FoundRecords(records, Evidence.REGULAR if is_alone or cards[1:] else Evidence.COMMON)
 
 
-def _in_turn(layout: NoteLayout, dividers: list[tuple[int, str]]) -> list[tuple[int, int, int]]:
-    """Each card's start, divider and end, if one mark separates cards that another divides."""
-    marks = [mark for mark, _ in Counter(mark for _, mark in dividers).most_common(2)]
+def _one(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
+    """The whole file as a card, unless it shows signs of being a note with several."""
+    row, mark = max(dividers.items(), key=lambda divider: _MARKS.find(divider[1]))
+    above = "\n".join(layout.rows[:row])
+    has_more = mark in "?%=" and [*dividers.values()].count(mark) > 1
+    # Obsidian's plugin asks only the paragraph above a `?`, and allows many cards to a note.
+    is_for_plugin = mark == "?" and (
+        _PROSE_THEN_QUESTION.search(above) or "?::" in layout.mask or " :: " in layout.mask
+    )
+    is_long = sum(map(str.isalpha, above)) > _LONGEST_QUESTION
+    return [] if has_more or is_for_plugin or is_long else [_Card(0, row, len(layout.rows))]
+
+
+def _in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
+    """The cards, if one mark separates them and another divides each."""
+    marks = [mark for mark, _ in Counter(dividers.values()).most_common(2)]
     readings = []
     for outer, inner in permutations(marks, 2):
-        edges = [-1, *(row for row, mark in dividers if mark == outer), len(layout.rows)]
-        inside = [*(row for row, mark in dividers if mark == inner), len(layout.rows)]
-        parts = [(a + 1, b) for a, b in pairwise(edges) if not layout.is_empty(a + 1, b)]
-        firsts = ((start, inside[bisect(inside, start)], end) for start, end in parts)
-        cards = [(a, row, b) for a, row, b in firsts if row < b and not layout.is_empty(row + 1, b)]
+        parts = _parts(layout, [row for row in dividers if dividers[row] == outer])
+        inside = [*(row for row in dividers if dividers[row] == inner), len(layout.rows)]
+        cut = (_Card(start, inside[bisect(inside, start)], end) for start, end in parts)
+        cards = [c for c in cut if c.divider < c.end and not layout.is_empty(c.divider + 1, c.end)]
         if len(cards) >= max(2, _NEARLY_ALL * max(len(parts), len(inside) - 1)):
-            asking = sum(asks(layout.text(start, row)) for start, row, _ in cards)
+            asking = sum(asks(layout.text(card.start, card.divider)) for card in cards)
             readings.append((asking, len(cards), cards))
     return max(readings)[2] if readings else []
 
 
-def _asked_in_turn(
-    layout: NoteLayout, dividers: list[tuple[int, str]]
-) -> list[tuple[int, int, int]]:
+def _asked_in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
     """Likewise where one mark does both jobs, as shown by every other part being a question."""
-    edges = pairwise([-1, *(row for row, _ in dividers), len(layout.rows)])
-    parts = [(a + 1, b) for a, b in edges if not layout.is_empty(a + 1, b)]
-    asking = [layout.text(*part).endswith(("?", "？")) for part in parts]
-    cards = [
-        (start, row, end)
-        for ((start, row), (_, end)), pair in zip(pairwise(parts), pairwise(asking), strict=True)
-        if pair == (True, False)
-    ]
+    parts = _parts(layout, list(dividers))
+    asking = {part for part in parts if layout.text(*part).endswith(("?", "？"))}
+    cards = [_Card(*a, b[1]) for a, b in pairwise(parts) if a in asking and b not in asking]
     return cards if 2 * len(cards) >= max(4, _NEARLY_ALL * len(parts)) else []
+
+
+def _parts(layout: NoteLayout, dividers: list[int]) -> list[tuple[int, int]]:
+    """The start and end of each stretch of text between these rows."""
+    edges = pairwise([-1, *dividers, len(layout.rows)])
+    return [(above + 1, end) for above, end in edges if not layout.is_empty(above + 1, end)]
 
 
 def _record(layout: NoteLayout, start: int, divider: int, end: int) -> Record:

@@ -38,6 +38,7 @@ _TELLING_SHARE = 0.3  # of cards; so many with a fault show that the others are 
 _LEFT_OVER = re.compile(
     r"^(?:[ #*>-]*+(?:Q|Question|Front|Back) ?\d*+\**+[:.]|#++ .*\?$|\?$)", re.MULTILINE
 )
+_LIST = re.compile(r"\n[-*+] ")
 _OWN_LABEL = re.compile(r"\W*\w{1,12}[*_]*[:：\]]")
 # `**Created:** May` and links to other notes open a note, and no question.
 _TOP_OF_NOTE = re.compile(r"^\*\*[\w ]+:\*\*|\]\([^()]*\.md\)", re.MULTILINE)
@@ -79,7 +80,7 @@ def share_asking(file: DeckFile, entries: Sequence[Entry]) -> float:
 def _has_short_answers(sample: Sequence[Entry], evidence: Evidence) -> bool:
     """A short note is often a few titles too, and a lecture's outline has lists under them."""
     if evidence <= Evidence.OUTLINE:
-        lists = sum("\n- " in entry.back for entry in sample)
+        lists = sum(bool(_LIST.search(entry.back)) for entry in sample)
         if len(sample) < ENOUGH_TO_JUDGE or 2 * lists > len(sample):
             return False
     return median(len(entry.back) for entry in sample) <= _LONGEST_SHORT_ANSWER
@@ -104,12 +105,10 @@ def _share_well_cut(sample: Sequence[Entry]) -> float:
 
 
 def _are_titled_alike(sample: Sequence[Entry]) -> bool:
-    """Whether most questions open with one label, or differ only in a number, as dates do."""
-    labels = Counter(
-        label[0] if (label := _OWN_LABEL.match(entry.front)) else without_digits(entry.front)
-        for entry in sample
-    )
-    return 2 * max(labels.values()) > max(len(sample), 2)
+    """Whether most questions open with one label, or are titles that differ only in a number."""
+    labels = Counter(label[0] for entry in sample if (label := _OWN_LABEL.match(entry.front)))
+    titles = Counter(without_digits(entry.front) for entry in sample if not asks(entry.front))
+    return 2 * max((labels | titles).values(), default=0) > max(len(sample), 2)
 
 
 def _share_spoken(sample: Sequence[Entry]) -> float:

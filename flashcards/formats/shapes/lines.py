@@ -25,8 +25,9 @@ def find(file: DeckFile) -> FoundRecords:
             record = layout.record(start, end, question, answer)
             records.append(record.with_field("reverse", str(bool(tag["reverse"]))))
         return FoundRecords(records, Evidence.LABELLED)
-    if pairs := _pairs(layout) or _set_apart(layout):
-        return FoundRecords(pairs, Evidence.REGULAR)
+    if groups := _pairs(layout) or _set_apart(layout):
+        extents = [(rows[0], rows[-1] + 1) for rows in groups]
+        return FoundRecords(_titled(layout, extents), Evidence.REGULAR)
     starts = [n for n, row in plain if len(row) > 1 and row.rstrip().endswith(("?", "？"))]
     if len(starts) < _FEWEST_QUESTIONS:
         return NO_RECORDS
@@ -34,38 +35,30 @@ def find(file: DeckFile) -> FoundRecords:
     extents = [(start, _end(layout, start, limit, stops_at_gap=False)) for start, limit in limits]
     if sum(layout.size(*extent) for extent in extents) > _LONGEST_ANSWER * len(extents):
         return NO_RECORDS
-    return FoundRecords(
-        [
-            layout.titled_record(start, end, plain_title(layout.row_text(start)))
-            for start, end in extents
-        ]
-    )
+    return FoundRecords(_titled(layout, extents))
 
 
-def _pairs(layout: NoteLayout) -> list[Record]:
-    """A card for each paragraph, if nearly all are two plain lines, as a phrase and its meaning."""
+def _titled(layout: NoteLayout, extents: list[tuple[int, int]]) -> list[Record]:
+    return [layout.titled_record(a, b, plain_title(layout.row_text(a))) for a, b in extents]
+
+
+def _pairs(layout: NoteLayout) -> list[list[int]]:
+    """The paragraphs, if nearly all are two plain lines, as a phrase and its meaning."""
     paragraphs = _groups(layout, least_gap=1)
     pairs = [
-        rows[0]
+        rows
         for rows in paragraphs
         if len(rows) == 2 and not opener_length(layout.rows[rows[1]])
         if not HEADING.match(layout.rows[rows[0]])
     ]
-    if len(pairs) < max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(paragraphs)):
-        return []
-    return [layout.titled_record(row, row + 2, plain_title(layout.row_text(row))) for row in pairs]
+    return pairs if len(pairs) >= max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(paragraphs)) else []
 
 
-def _set_apart(layout: NoteLayout) -> list[Record]:
-    """A card for each group of lines, if wider gaps divide the cards than their two sides."""
-    groups = _groups(layout, least_gap=2)
+def _set_apart(layout: NoteLayout) -> list[list[int]]:
+    """The groups of lines, if wider gaps divide the cards than their two sides."""
+    groups = [] if layout.headings else _groups(layout, least_gap=2)
     cards = [rows for rows in groups if len(rows) > 1 and not opener_length(layout.rows[rows[0]])]
-    if layout.headings or len(cards) < max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(groups)):
-        return []
-    return [
-        layout.titled_record(rows[0], rows[-1] + 1, plain_title(layout.row_text(rows[0])))
-        for rows in cards
-    ]
+    return cards if len(cards) >= max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(groups)) else []
 
 
 def _groups(layout: NoteLayout, least_gap: int) -> list[list[int]]:

@@ -22,15 +22,15 @@ _NEARLY_ALL = 0.9
 def find(file: DeckFile) -> FoundRecords:
     layout = file.layout
     nested, items = _nested(layout), _items(layout)
-    is_flat = not any(record.values[1] for record in nested.records)
+    is_flat = not any(record.values[1] for record in nested)
     for mark, evidence in _MARKS:
         if (is_flat or evidence is Evidence.OUTLINE) and (pairs := _divided(items, mark, layout)):
             return FoundRecords(pairs, evidence)
-    return nested
+    return FoundRecords(nested)
 
 
-def _nested(layout: NoteLayout) -> FoundRecords:
-    rows, records, set_apart = layout.rows, [], 0
+def _nested(layout: NoteLayout) -> list[Record]:
+    rows, records = layout.rows, []
     unindented = [index for index, row in enumerate(rows) if row[:1].strip()]
     for start, end in zip(unindented, [*unindented[1:], len(rows)], strict=False):
         bullet = BULLET.match(rows[start])
@@ -39,10 +39,7 @@ def _nested(layout: NoteLayout) -> FoundRecords:
             record = layout.titled_record(start, end, title)
             if title and (record.values[1] or asks(title)):
                 records.append(record)
-                set_apart += end > start + 2 and not rows[start + 1].strip()
-    # Any outline has items under items. An answer after an empty line is more deliberate.
-    is_deliberate = 2 * set_apart > len(records)
-    return FoundRecords(records, Evidence.OUTLINE if is_deliberate else Evidence.COMMON)
+    return records
 
 
 def _items(layout: NoteLayout) -> list[tuple[int, int]]:
