@@ -36,7 +36,9 @@ class Hints(NamedTuple):
     """What a card's lettering and words say, and its expressions do not."""
 
     vectors: frozenset[str] = frozenset()  # under an arrow, or small and bold
+    units: frozenset[str] = frozenset()  # the m and s of v = 2t m/s
     has_matrices: bool = False
+    are_numbers: bool = False  # so that the order of factors does not matter
     may_cross: bool = False  # a × stands between letters that may be vectors
     is_boolean: bool = False  # + is or, × is and, and a bar is not
     has_assumption: bool = False  # such as independence, which random values do not keep to

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from flashcards.formulas.algebra.expression import names_in
-from flashcards.formulas.algebra.names import is_word
+from flashcards.formulas.algebra.names import LETTER_NAMED, is_word
 from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.compare.asked import (
     Match,
@@ -59,7 +59,8 @@ class _Judge:
         claims = claims_in(typed, vocabularies, is_logic=is_logic)
         matches = list(map(self._match, claims.formulas))
         misses = [each for each in matches if each.verdict.outcome != "right"]
-        if not matches or (misses and len(typed) == 1 and is_word(typed[0].text)):
+        is_one_word = len(typed) == 1 and is_word(LETTER_NAMED.get(typed[0].text, typed[0].text))
+        if not matches or (misses and is_one_word):
             return None
         said = stems_in(self._text)
         new = [word for word in claims.words if not stems_in(word) <= said]
@@ -108,7 +109,9 @@ class _Judge:
         readings, assumed = read_typed(claim, card, comparer.other_names)
         usual, *others = islice(product(card.readings, readings), _MOST_READINGS)
         verdict = compare_statements(*usual, comparer)
-        if verdict.outcome == "right" and card.hints.may_cross and _DOT.search(claim.text):
+        has_dot = _DOT.search(claim.text) or "·" in statement.text
+        may_mix_products = card.hints.may_cross and has_dot and claim.text not in statement.text
+        if verdict.outcome == "right" and may_mix_products:
             verdict = nearly("It matches, unless the card's × is a cross product.")
         if verdict.outcome == "right":
             meant = ", ".join(f"{typed} for {name}" for typed, name in assumed.items())

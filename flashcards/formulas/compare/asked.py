@@ -14,10 +14,12 @@ from flashcards.formulas.parsing.tokens import text_of
 
 _LOOKS_ALIKE = 0.5  # as np does to np(1 − p), so that a slip in one may give the other
 _LOOKS_MUCH_ALIKE = 0.75  # as a sample's variance does to the population's
-_NEW_SENTENCE = re.compile(r"(?:^|[.;])\W*(?!where)(?:[A-Z][a-z]+|(?<=[.;] )[a-z]+|and|then|but) ")
 # Words that work on a formula: "the square root of …", and "…, then negate it".
 _WORKS_ON_NEXT = re.compile(r"\b(?:of|over|twice|minus)\s*$", re.IGNORECASE)
-_WORKS_ON_LAST = re.compile(r"\bnegate|\btake (?:its|the)\b", re.IGNORECASE)
+_WORKS_ON_LAST = re.compile(
+    r"\b(?:negated?|(?:take|flip|change) (?:its|the)|(?:invert|square|halve|double) it)\b",
+    re.IGNORECASE,
+)
 
 
 class Match(NamedTuple):
@@ -29,8 +31,7 @@ class Match(NamedTuple):
 def is_slip(miss: Match, matches: Sequence[Match], answer: Answer) -> bool:
     """Whether a formula that differs from one of the card's can only have been meant for it.
 
-    An equation says what it is about. A bare formula does not, and the card's next sentence may
-    change it.
+    An equation says what it is about. A bare formula does not, and the card's words may change it.
     """
     claim, own = miss.claim, miss.statement
     is_aside = claim.role == "condition" or (claim.role == "definition" and claim.is_equation)
@@ -39,8 +40,7 @@ def is_slip(miss: Match, matches: Sequence[Match], answer: Answer) -> bool:
     if claim.relations and own.relations:
         return own in answer.formulas or len(claim.words) > 1
     is_piece = claim.is_mention and len(matches) > len(answer.formulas)  # the 1 of "1 in 2"
-    is_followed = not own.relations and _NEW_SENTENCE.search(answer.ending)
-    return own in answer.formulas and not (is_piece or is_followed or _is_worked_on(own, answer))
+    return own in answer.formulas and not (is_piece or _is_worked_on(own, answer))
 
 
 def doubt_about(

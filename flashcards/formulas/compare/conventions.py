@@ -102,7 +102,7 @@ def _moments(both: Expression) -> dict[str, Expression]:
 
 
 def with_values_as_events(expression: Expression, *both: Expression) -> Expression:
-    """`P(X = x)` as `P(x)`, if either of the two has it in the short way."""
+    """`P(X = x)` as `P(x)`, if either of the two has it in the short way, and `P(∅)` as 0."""
     calls = [c for each in both for c in applications(each, "call") if statistic_of(c) == "P"]
     values = {operand for call in calls for operand in call.operands[1:]}
 
@@ -110,6 +110,8 @@ def with_values_as_events(expression: Expression, *both: Expression) -> Expressi
         match part:
             case Apply("=", (Name(variable), Name() as value)) if value in values:
                 return value if variable in ("X", "Y", value.text.upper()) else part
+            case Apply("call", (Name("P"), Name("∅"))):
+                return whole(0)
         return part
 
     return rewrite(expression, shortened) if calls else expression

@@ -26,6 +26,8 @@ def other_reading(card: Expression, typed: Expression, hints: Hints) -> str:
         return "It matches if that is a dot product. The card has a transpose."
     if _lacks_bars(card, typed):
         return "It lacks the card's bars, which matter unless all is real and positive."
+    if hints.may_cross and _nested_products(card) != _nested_products(typed):
+        return "It is bracketed in another way, which matters in a cross product."
     return swap_that_may_matter(card, typed, hints)
 
 
@@ -35,7 +37,8 @@ def swap_that_may_matter(card: Expression, typed: Expression, hints: Hints) -> s
     every = own | _orders(typed)  # a card that has both AB and BA tells them apart
     for first, second in sorted(own):
         is_swapped = first != second and (second, first) in every
-        if is_swapped and (hints.may_cross or _may_act(first, second, card)):
+        may_act = not hints.are_numbers and _may_act(first, second, card)
+        if is_swapped and (hints.may_cross or may_act):
             return f"That depends on whether the order of {first} and {second} matters."
     return ""
 
@@ -52,9 +55,23 @@ def _may_act(first: str, second: str, card: Expression) -> bool:
 
 
 def _is_of_numbers(card: Expression) -> bool:
-    """Whether it does what is not done to matrices, such as dividing by a letter."""
+    """Whether it does what is not done to matrices, such as dividing by a letter.
+
+    Dividing by a root says nothing: that is how the matrices of QK/√d are scaled.
+    """
     divisors = [each.operands[1] for each in applications(card, "/")]
-    return bool(names_in(*divisors) or applications(card, "sqrt", "sin", "cos", "ln", "log"))
+    roots = applications(card, "sqrt")
+    return bool(
+        names_in(*(each for each in divisors if each not in roots))
+        or any(each not in divisors for each in roots)
+        or applications(card, "sin", "cos", "ln", "log")
+    )
+
+
+def _nested_products(expression: Expression) -> int:
+    """How many times signs have another in brackets after them: one in a × (b × c)."""
+    signed = [each for each in applications(expression, "*") if not each.implied]
+    return sum(each.operands[1] in signed for each in signed)
 
 
 def _orders(expression: Expression) -> set[tuple[str, str]]:

@@ -29,6 +29,7 @@ from flashcards.formulas.compare.conventions import (
     with_log,
     with_values_as_events,
 )
+from flashcards.formulas.compare.dropped import is_dropped
 from flashcards.formulas.compare.kinds_of_letters import other_reading, swap_that_may_matter
 from flashcards.formulas.compare.near_misses import near_miss, rests_on_assumption
 from flashcards.formulas.compare.sequences import first_terms
@@ -139,10 +140,10 @@ class Comparer:
         return nearly(f"They agree for positive numbers only. {_gives(seen)}")
 
     def _on_other_names(self, card: Expression, typed: Expression, verdict: Verdict) -> Verdict:
-        """The verdict stands only if both have the same names.
+        """The verdict stands if both have the same names, or if a quantity was plainly dropped.
 
-        A name that one of them lacks may be a unit, a constant or another word for what the other
-        has, so a counter-example proves nothing. Nor is a renaming right: it is as often a slip.
+        A name that the card lacks may be another word for one that it has, so a counter-example
+        proves nothing. Nor is a renaming right: it is as often a slip.
         """
         own, given = _quantities(card), _quantities(typed)
         foreign, unused = sorted(given - own), sorted(own - given)
@@ -150,8 +151,10 @@ class Comparer:
         if are_cells and (own == given or any(map(self.glossary.is_basic, own))):
             return unsure(_MISREAD) if _has_two_roles(apply("tuple", card, typed)) else verdict
         if not foreign:
-            lacks = unsure(f"It lacks the card's {unused[0]}.")
-            return verdict if verdict.nearly_right else lacks
+            lacks = f"It lacks the card's {unused[0]}."
+            if verdict.outcome == "wrong" and is_dropped(unused, card, typed, self.hints):
+                return wrong(f"{lacks} {verdict.explanation}")
+            return verdict if verdict.nearly_right else unsure(lacks)
         orders = permutations(unused, len(foreign)) if len(unused) <= _MOST_UNUSED_NAMES else ()
         for order in orders:
             pairs = list(zip(foreign, order, strict=True))

@@ -11,6 +11,7 @@ from flashcards.formulas.algebra.names import ARROW, BOLD, spelling
 from flashcards.formulas.latex.tokens import FormulaError
 from flashcards.formulas.parsing.card_names import FormulaNamer, lone_letters
 from flashcards.formulas.parsing.glossary import NO_GLOSSARY, Glossary
+from flashcards.formulas.parsing.notation import UNITS
 from flashcards.formulas.parsing.parser import MOST_READINGS, readings_of
 from flashcards.formulas.parsing.statements import Statement
 from flashcards.formulas.parsing.tokens import (
@@ -36,6 +37,9 @@ _MATRICES = re.compile(
     r"(?i:(?<!confusion )\bmatri(?:x|ces|zen)\b|eigenvector|commutator|quaternion|\b(?:LU|QR) [df])"
     r"|(?:lambda|λ|sigma\^2) ?I\b|matrix\}|\bA ?[xv]\s*=\s*(?:b|\\lambda)\b"
 )
+# No matrices: concentrations, a small Greek letter that capitals multiply to (τ = RC), and a
+# capital before two small letters (I = Prt), of which only one could be a vector.
+_OF_NUMBERS = re.compile(r"\[[A-Z]\]|^[α-ω]=[A-Z]+$|=[A-Z][a-z]{2}$")
 _ASSUMPTION = re.compile(
     r"independen|uncorrelated|\bi\.?i\.?d\b|disjoint|exclusive|orthogonal|orthonormal|symmetric"
     r"|unitary|idempotent",
@@ -58,11 +62,15 @@ class Side(NamedTuple):
         return first == second and UNREAD.text not in first
 
     def restates(self, card: "Side") -> bool:
-        """Whether it only adds brackets to the card's side."""
+        """Whether it only adds brackets that the card may have left off, as (a + b)/2 to a + b/2.
+
+        Nobody writes mc² for (mc)².
+        """
         mine, theirs = (re.sub("[*·×]", "", spelling(each.text)) for each in (self, card))
         rest = iter(mine)
         has_same_symbols = re.sub("[()]", "", mine) == re.sub("[()]", "", theirs)
-        return has_same_symbols and all(symbol in rest for symbol in theirs)
+        has_same_bases = mine.count(")^") == theirs.count(")^")
+        return has_same_symbols and has_same_bases and all(symbol in rest for symbol in theirs)
 
 
 def _outline(expression: Expression) -> object:
@@ -144,9 +152,23 @@ def read_card(
     has_matrices = hints.has_matrices or len(vectors) < len(namer.marked)
     may_cross = not namer.has_cross_products and bool(_MAY_CROSS.search(text))
     hints = hints._replace(
-        vectors=frozenset(vectors), has_matrices=has_matrices, may_cross=may_cross
+        vectors=frozenset(vectors),
+        units=_units_after(statement.sides[-1]),
+        has_matrices=has_matrices,
+        are_numbers=bool(_OF_NUMBERS.search(text)),
+        may_cross=may_cross,
     )
     return CardFormula(readings, vocabulary_of(sides, namer), hints)
+
+
+def _units_after(side: Tokens) -> frozenset[str]:
+    """The letters at its end that are set apart and spell a unit, as in `2t m/s` but not `mgh`."""
+    for position, token in enumerate(side[1:], start=1):
+        words = frozenset(each.text for each in leaves(side[position:]) if each.is_wordlike)
+        is_apart = side[position - 1].ends_operand and (token.spaced or token.kind != "letters")
+        if is_apart and token.starts_operand and words <= UNITS:
+            return words
+    return frozenset()
 
 
 def _has_differentials(statement: Statement) -> bool:

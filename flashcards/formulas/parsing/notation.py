@@ -97,5 +97,5 @@ CONNECTIVES = words("where with if for when and or so then otherwise else given 
 FILLERS = CONNECTIVES | words(
     """is are was be as by it its the an of to in on at we let use using get gives equals which that
     thus hence therefore just all formula answer put set take then roughly about approx each iff
-    means but always compute calculate find solve substitute from"""
+    means but compute calculate find solve substitute from"""
 )
