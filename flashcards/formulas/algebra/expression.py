@@ -82,13 +82,22 @@ def applications(expression: Expression, *operators: str) -> list[Apply]:
 
 def head_of(expression: Expression) -> Expression:
     """The `f` of `f(x)`. Anything but a call is its own head."""
-    is_call = isinstance(expression, Apply) and expression.operator == "call"
-    return expression.operands[0] if is_call and isinstance(expression, Apply) else expression
+    if isinstance(expression, Apply) and expression.operator == "call":
+        return expression.operands[0]
+    return expression
 
 
 def factors_of(expression: Expression) -> list[Expression]:
     if isinstance(expression, Apply) and expression.operator == "*":
         return [factor for operand in expression.operands for factor in factors_of(operand)]
+    return [expression]
+
+
+def terms_of(expression: Expression) -> list[Expression]:
+    """Each with its sign: a and −b for a − b."""
+    match expression:
+        case Apply("+" | "-" as sign, (left, right)):
+            return [*terms_of(left), right if sign == "+" else apply("neg", right)]
     return [expression]
 
 

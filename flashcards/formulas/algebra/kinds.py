@@ -64,7 +64,7 @@ def kinds_in(card: Expression, typed: Expression, hints: Hints) -> Kinds:
     both = apply("tuple", card, typed)
     matrices = _matrices(card, both, hints)
     vectors = hints.vectors | frozenset(_vectors(both, matrices))
-    inverted = [each.operands[0] for each in applications(card, "^") if _is_inverse(each)]
+    inverted = [each.operands[0] for each in inverses_in(card)]
     series = applications(both, *SERIES)
     operands = [operand for each in applications(both, *LOGIC) for operand in each.operands]
     return Kinds(
@@ -113,15 +113,13 @@ def is_probability(name: str) -> bool:
 
 def has_matrices(card: Expression) -> bool:
     """Whether it has a transpose, a determinant, a trace, or the inverse of a capital."""
-    return bool(applications(card, "transpose", "det", "tr")) or any(
-        _is_inverse(power) and all(map(_is_capital, names_in(factors_of(power.operands[0])[-1])))
-        for power in applications(card, "^")
-        if names_in(factors_of(power.operands[0])[-1])
-    )
+    inverted = [names_in(factors_of(each.operands[0])[-1]) for each in inverses_in(card)]
+    inverts_capitals = any(names and all(map(_is_capital, names)) for names in inverted)
+    return inverts_capitals or bool(applications(card, "transpose", "det", "tr"))
 
 
-def _is_inverse(power: Apply) -> bool:
-    return power.operands[1] == MINUS_ONE
+def inverses_in(expression: Expression) -> list[Apply]:
+    return [each for each in applications(expression, "^") if each.operands[1] == MINUS_ONE]
 
 
 def _is_capital(name: str) -> bool:

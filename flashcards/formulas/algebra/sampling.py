@@ -53,10 +53,6 @@ class Agreement(NamedTuple):
     difference: Difference | None = None  # with neither, too few instances gave a value
 
 
-def is_same(first: Expression, second: Expression, hints: Hints = NO_HINTS) -> bool:
-    return agreement(first, second, hints).same
-
-
 def agreement(
     expected: Expression,
     found: Expression,

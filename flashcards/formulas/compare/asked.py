@@ -66,8 +66,10 @@ def _is_an_answer(match: Match, answer: Answer) -> bool:
     own, formulas = match.statement, answer.formulas
     if own not in formulas or match.claim.relations:
         return own in formulas
-    if not own.relations or _is_worked_on(own, answer):
-        return not _is_worked_on(own, answer)
+    if _is_worked_on(own, answer):
+        return False
+    if not own.relations:
+        return True
     is_largest = own.size == max(each.size for each in formulas)
     has_result = any(map(_is_announced, formulas[formulas.index(own) + 1 :]))
     is_at_an_end = own in (answer.opening, formulas[-1])

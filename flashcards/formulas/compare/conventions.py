@@ -129,8 +129,10 @@ def with_log(expression: Expression, base: str) -> Expression:
     """With each plain `log` as one of `log_bases`."""
 
     def named(part: Expression) -> Expression:
-        is_log = isinstance(part, Apply) and part.operator == "log"
-        return Apply(base, part.operands) if is_log and isinstance(part, Apply) else part
+        match part:
+            case Apply("log", operands):
+                return Apply(base, operands)
+        return part
 
     return rewrite(expression, named)
 

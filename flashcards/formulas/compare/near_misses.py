@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from flashcards.formulas.algebra.evaluate import OPERATIONS, evaluate, is_arithmetic
 from flashcards.formulas.algebra.expression import (
@@ -23,14 +24,15 @@ from flashcards.formulas.algebra.expression import (
     numbers_in,
     rewrite,
     substitute,
+    terms_of,
     walk,
     whole,
 )
 from flashcards.formulas.algebra.kinds import (
     LOGIC,
-    MINUS_ONE,
     MOMENTS,
     RELATIONS,
+    inverses_in,
     is_probability,
     statistic_of,
 )
@@ -73,17 +75,14 @@ def rests_on_assumption(card: Expression, typed: Expression, same: Same) -> bool
     """
 
     def parts(whole: Expression) -> list[Apply]:
-        inverses = [each for each in applications(whole, "^") if each.operands[1] == MINUS_ONE]
-        return [
-            *filter(statistic_of, applications(whole, "call")),
-            *inverses,
-            *applications(whole, "transpose"),
-        ]
+        statistics = filter(statistic_of, applications(whole, "call"))
+        return [*statistics, *inverses_in(whole), *applications(whole, "transpose")]
 
     return _has_new(parts, card, typed, same)
 
 
 def _has_new(parts: Parts, card: Expression, typed: Expression, same: Same) -> bool:
+    """Whether one of these parts of the typed formula equals none of the card's."""
     return not all(any(same(own, part) for own in parts(card)) for part in parts(typed))
 
 
@@ -185,10 +184,7 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
     It stands if both use the same notation, and unknown functions differ only in their arguments
     or only outside them. `1 − Φ(z)` for `Φ(−z)` differs in both.
     """
-
-    def has_new(parts: Parts) -> bool:
-        return _has_new(parts, card, typed, same)
-
+    has_new = partial(_has_new, card=card, typed=typed, same=same)
     summed = names_in(*applications(card, "sum"))
     has_weights = any(is_probability(name) or name[0] in "wP" for name in summed)
     has_new_sum = has_weights and has_new(lambda whole: applications(whole, "sum"))
@@ -201,7 +197,7 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
         or SIGN.text in {*names_in(typed)} - {*names_in(card)}  # it may give two of the card's
         or (has_new(_unknown_calls) and not is_alike_outside)
         or _has_double_sum(card) != _has_double_sum(typed)  # one Σ may stand for several
-        or (hides_terms and _count_terms(card) != _count_terms(typed))
+        or (hides_terms and len(terms_of(card)) != len(terms_of(typed)))
     ):
         return unsure("They are put in different ways, and could not be matched.")
     return None
@@ -227,10 +223,3 @@ def _as_head(part: Expression) -> Expression:
 def _has_double_sum(expression: Expression) -> bool:
     bodies = [each.operands[0] for each in applications(expression, "sum")]
     return any(isinstance(body, Apply) and body.operator == "sum" for body in bodies)
-
-
-def _count_terms(expression: Expression) -> int:
-    match expression:
-        case Apply("+" | "-", terms):
-            return sum(map(_count_terms, terms))
-    return 1

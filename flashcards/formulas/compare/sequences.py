@@ -11,6 +11,7 @@ from flashcards.formulas.algebra.expression import (
     apply,
     names_in,
     substitute,
+    terms_of,
     whole,
 )
 from flashcards.formulas.algebra.names import at_indices, parts_of
@@ -47,19 +48,12 @@ def first_terms(card: Expression, typed: Expression) -> list[tuple[Expression, E
 
 def _with_dots(expression: Expression) -> _Series | None:
     """None unless it is a sum that ends in dots."""
-    terms = _terms_of(expression)
+    terms = terms_of(expression)
     dots = [n for n, term in enumerate(terms) if term in (DOTS, apply("neg", DOTS))]
     if not dots or dots[0] < 2 or dots[-1] != len(terms) - 1:
         return None
     later = [term for term in terms[dots[0] :] if DOTS.text not in names_in(term)]
     return _Series(terms[: dots[0]], later)
-
-
-def _terms_of(expression: Expression) -> list[Expression]:
-    match expression:
-        case Apply("+" | "-" as sign, (left, right)):
-            return [*_terms_of(left), right if sign == "+" else apply("neg", right)]
-    return [expression]
 
 
 def _written_out(total: Expression, count: int, other: Expression) -> list[Expression]:

@@ -147,8 +147,8 @@ class Comparer:
         """
         own, given = _quantities(card), _quantities(typed)
         foreign, unused = sorted(given - own), sorted(own - given)
-        are_cells = all(self.glossary.is_basic(name) for name in own ^ given)
-        if are_cells and (own == given or any(map(self.glossary.is_basic, own))):
+        is_basic = self.glossary.is_basic  # FP is known to be no other word for FN
+        if own == given or (any(map(is_basic, own)) and all(map(is_basic, own ^ given))):
             return unsure(_MISREAD) if _has_two_roles(apply("tuple", card, typed)) else verdict
         if not foreign:
             lacks = f"It lacks the card's {unused[0]}."

@@ -79,8 +79,9 @@ class Vocabulary(FormulaNamer):
         """Whether it is one of the card's names, or a run of them."""
         is_in_run = len(text) == 1 and any(text in run for run in self.doubtful)
         is_mean = "mean" in self.functions and SPELLED_ACCENT.fullmatch(text)  # xbar for mean(x)
+        run = text.replace("pq", "p")  # q goes without saying beside p, as in npq
         return is_in_run or bool(
-            is_mean or self.name_for(text) or self._as_words(text) or self._segments(text)
+            is_mean or self.name_for(text) or self._as_words(text) or self._segments(run)
         )
 
     def name(self, tokens: Tokens, *, is_subject: bool = False) -> Tokens:
