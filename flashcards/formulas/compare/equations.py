@@ -251,12 +251,17 @@ class _Subject:
         )
         if verdict.outcome != "unsure" or not self._labels:
             return verdict
-        if verdicts[-1].outcome != "right":
-            return verdict
-        # Only the left side can differ, and that is a slip if it is more than a name.
+        # A left side that differs is a slip if it is more than a name.
         left = _compare(self._labels[0], first, self._comparer)
         is_slip = left.outcome == "wrong" and isinstance(self._subject, Apply)
-        return left if is_slip and not self._is_identity() else self._for_another(first)
+        is_slip = is_slip and not self._is_identity()
+        if verdicts[-1].outcome == "right":
+            return left if is_slip else self._for_another(first)
+        # Both sides differ. No root or square passes through E: E[S²] = σ² is not E[S] = σ.
+        is_moment = (
+            self._subject and statistic_of(self._subject) == statistic_of(first.expression) == "E"
+        )
+        return left if is_slip and is_moment and verdicts[-1].outcome == "wrong" else verdict
 
     def _rearranged(self, left: Expression, other: Expression) -> Verdict:
         subject, is_equation = self._subject, self._card.is_equality

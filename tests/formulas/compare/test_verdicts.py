@@ -49,6 +49,7 @@ def verdict(answer, typed, question=""):
         (r"$z = \frac{\bar x - \mu}{\sigma/\sqrt n}$", "√n (xbar - mu)/sigma", "(xbar - mu)/sigma"),
         (r"$\sigma/\sqrt n$. It shrinks as the sample grows.", "sqrt(sigma^2/n)", "sigma"),
         ("$v = np(1-p)$", "npq", "p(1-p)"),
+        (r"$E[S^2] = \sigma^2$", "sigma^2 = E[S^2]", "E[S] = sigma"),
         (r"$P(\varnothing) = 0$", "0", "1"),
         (r"$X^T X + c$", "c + X^TX", "XX^T + c"),
         (r"$x^2 - 3x - 4 = 0$", "x^2 = 3x + 4", "x^2 - 3x + 4 = 0"),
