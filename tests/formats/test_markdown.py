@@ -113,6 +113,7 @@ def test_in_any_note(text, expected):
         ("C: $E[X] = [np]$ on $[0, 1]$", [("$E[X] = [...]$ on $[0, 1]$", "$np$")]),
         ("C:\\Windows [x]", []),
         ("Q: q\nA: a\n\n## More\n\nstd::map", [("q", "a\n\n## More\n\nstd::map")]),
+        ("Q: q::a\n\nQ: std::map\nA: b", [("Q: q", "a"), ("std::map", "b")]),
         ("Open? || \\[\nClose? || \\]", [("Open?", "\\["), ("Close?", "\\]")]),
     ],
 )

@@ -22,10 +22,10 @@ def opens_block(line: Line) -> bool:
     return line.mask.startswith(LABELS) and not line.text.startswith(("C:\\", "C:/"))
 
 
-def read_block(
-    lines: Sequence[Line], start: int, builder: EntryBuilder, starts_afresh: Callable[[int], bool]
-) -> int:
-    """Add the card that opens at `start`, and return where it ends.
+def block_at(
+    lines: Sequence[Line], start: int, starts_afresh: Callable[[int], bool]
+) -> Sequence[Line]:
+    """The lines of the card that opens at `start`.
 
     Blank lines belong to the block, unless `starts_afresh` holds for the line after them.
     """
@@ -40,7 +40,14 @@ def read_block(
         end += 1
     while lines[end - 1] is BLANK:
         end -= 1
-    block = lines[start:end]
+    return lines[start:end]
+
+
+def lacks_answer(block: Sequence[Line]) -> bool:
+    return block[0].mask[0] == "Q" and all(line.mask[:2] != "A:" for line in block)
+
+
+def read_block(block: Sequence[Line], builder: EntryBuilder) -> None:
     if block[0].mask[0] == "Q":
         divide = next((i for i, line in enumerate(block) if line.mask[:2] == "A:"), len(block))
         builder.add(block, _text(block[:divide]), _text(block[divide:]))
@@ -48,7 +55,6 @@ def read_block(
         builder.add_cloze(block, cloze)
     else:
         builder.problems.append(empty_cloze(builder.path, block[0].number, "[hidden text]"))
-    return end
 
 
 def _text(lines: Sequence[Line]) -> str:

@@ -56,7 +56,10 @@ class Scanner:
         if index in self._dividers:
             return self._read_multi_line(index)
         if mask[1:2] == ":" and syntax.is_deck and hashcards.opens_block(line):
-            return self._read_labelled(index)
+            block = hashcards.block_at(self._lines, index, self._ends_labelled)
+            # `Q: Why?::Because` has its answer in its own line. `Q: Why std::map?` has none.
+            if not (hashcards.lacks_answer(block) and syntax.split(line)) or mask.endswith("?"):
+                return self._read_labelled(index, block)
         if (
             "ard" in line.text
             and not self._is_plugin_card(index)
@@ -201,13 +204,14 @@ class Scanner:
         announced = self._lines[end - 1].mask.rstrip("*_").endswith((":", "："))
         return not (announced and _opens_block(line))
 
-    def _read_labelled(self, index: int) -> int:
+    def _read_labelled(self, index: int, block: Sequence[Line]) -> int:
         self._end_paragraph()
         found = len(self._builder.entries)
-        end = hashcards.read_block(self._lines, index, self._builder, self._ends_labelled)
+        hashcards.read_block(block, self._builder)
+        end = index + len(block)
         self._report_stray_text(end)
         if len(self._builder.entries) > found:
-            self.card_lines += sum(line is not BLANK for line in self._lines[index:end])
+            self.card_lines += sum(line is not BLANK for line in block)
         return end
 
     def _report_stray_text(self, end: int) -> None:
