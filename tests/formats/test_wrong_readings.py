@@ -5,7 +5,7 @@ import json
 import pytest
 
 from flashcards.formats.read_options import UnclearError
-from tests.formats.test_shapes import WORDS, guess, sides
+from tests.formats.test_shapes import LECTURE, WORDS, guess, sides
 
 ANKI = "#separator:tab\n"
 
@@ -75,3 +75,43 @@ def test_a_title_beside_another_sentence_is_not_taken_for_the_question():
 def test_the_heading_above_a_plugins_id_is_the_question():
     note = "# Redis\n\n## Eviction\n\n<!-- notecardId: 1735485425016 -->\n\nOld keys go first.\n"
     assert [front for front, _ in sides({"a.md": note})] == ["Eviction"]
+
+
+def test_a_deck_whose_name_opens_like_a_repository_file_is_read():
+    card = "## Front\n{q}\n## Back\n{a}\n"
+    names = ("verbs.md", "requirements-engineering.md", "agents and models.md")
+    assert set(guess(dict.fromkeys((*names, "README.md"), rows(card))).fits) == set(names)
+
+
+def test_the_fold_that_hides_a_labelled_answer_is_on_neither_side():
+    card = "**Frage:** {q}\n<details>\n<summary>Zeigen</summary>\n\n**Antwort:** {a}\n</details>\n"
+    assert sides({"a.md": rows(card)}) == list(map(tuple, WORDS))
+
+
+def test_a_prompt_under_every_heading_asks_about_that_heading():
+    card = "## {q}\n**What is this?**\n<details><summary>Answer</summary>\n\n{a}\n</details>\n"
+    assert sides({"a.md": rows(card)}) == [(f"{q}\n\n**What is this?**", a) for q, a in WORDS]
+
+
+def test_a_title_asks_where_no_other_field_is_named():
+    words = [{"title": q, "plural": f"{q}s", "like": f"{q}ito", "notes": a} for q, a in WORDS]
+    assert [front for front, _ in sides({"a.json": json.dumps(words)})] == [q for q, _ in WORDS]
+
+
+def test_a_folder_is_not_read_without_the_fifth_of_it_that_is_unclear():
+    files = {f"{n}.csv": rows(f"{{q}} {n},{{a}}", "front,back\n") for n in range(5)}
+    with pytest.raises(UnclearError, match=r"verbs\.csv"):
+        guess(files | {"verbs.csv": rows("{q},{q}s,{q}n")})
+
+
+def test_notes_from_one_template_do_not_make_a_deck_of_the_odd_note_beside_them():
+    parts = ("Origin", "Habitat", "Diet", "Size", "Colour", "Young", "Enemies", "Uses")
+    files = {f"{q}.md": "".join(f"## {p}\n\nOf the {a}.\n\n" for p in parts) for q, a in WORDS}
+    with pytest.raises(UnclearError, match="ordinary notes"):
+        guess(files | {"board.md": "Shopping\n\n---\n\nMilk and eggs"})
+
+
+def test_a_data_set_among_notes_is_not_the_reason_given():
+    files = {f"week{n}.md": LECTURE for n in range(3)} | {"data.csv": rows("1{n},2{n},3{n},4{n}")}
+    with pytest.raises(UnclearError, match="ordinary notes"):
+        guess(files)

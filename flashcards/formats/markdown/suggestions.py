@@ -74,7 +74,8 @@ def _candidates(path: str, title: str, lines: Sequence[Line]) -> Iterator[Sugges
             fits = defines(subject, answer) or (found.is_labelled and reads_as_definition(answer))
         if not (fits and is_placed) or is_under_example(headings):
             continue
-        question = f"Formula for {subject}?" if is_formula else f"What is meant by {subject}?"
+        quantity = subject.removesuffix(" formula").removesuffix(" Formula")
+        question = f"Formula for {quantity}?" if is_formula else f"What is meant by {subject}?"
         question += f" ({topic})" if topic else ""
         yield Suggestion(question, answer, path, lines[at].number, subject, is_formula)
         taken_until = at + answer.count("\n") + 1

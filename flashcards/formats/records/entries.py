@@ -22,6 +22,7 @@ from flashcards.problems import Problem, Severity
 from flashcards.text import one_line
 
 _Fields = dict[FieldRole, list[FieldValue]]  # none is empty, but for an option among others
+MOST_UNCLEAR = 0.1  # of a deck; with more left out, the rest must not pass for the whole
 _SHOWN_FIELDS = 8
 
 
@@ -59,7 +60,8 @@ def map_records(
         _Mapper(path, deck, roles, options.reverse, convert, mapped).add(group)
         mapped.unused_fields += _unused(group, roles)
     filled = [record for record in unclear if any(record.values)]
-    if 2 * len(filled) > sum(map(len, groups.values())):
+    is_stray = len(filled) == 1 and mapped.entries
+    if len(filled) > MOST_UNCLEAR * sum(map(len, groups.values())) and not is_stray:
         raise _unclear_sides(path, filled[0])
     mapped.problems += [
         left_out(path, each.line, "it has no question and answer") for each in unclear

@@ -129,7 +129,7 @@ def _is_clear(question: FieldSample, answers: list[FieldSample], fields: list[Fi
     """Whether a name, or the way in which the fields differ, shows that this one is asked."""
     if any(role_named(side.name) or answer_rank(side.name) < SAYS_NOTHING for side in answers):
         return True
-    is_named = bool(role_named(question.name))
+    is_named = bool(role_named(question.name)) or plain_name(question.name) == "title"
     if not is_named and 2 * sum(field.is_numeric for field in fields) > max(len(fields), 3):
         return False  # a table of measurements
     if len(answers) == 1 or any(_ANKI_MARK.search(field.cells[0]) for field in fields):

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from flashcards.formats.kinds import JSON_ENDINGS, MARKDOWN_ENDINGS, NOTE_ENDINGS, YAML_ENDINGS
 from flashcards.formats.read_options import AS_NOTES, Hint, ReadOptions, UnclearError
+from flashcards.formats.records.entries import MOST_UNCLEAR
 from flashcards.formats.shapes.fit import TriedFile
 from flashcards.formats.shapes.guess import ShapeGuess, guess_shape, is_about_repository
 from flashcards.formats.shapes.reader import SHAPES, shape_named
@@ -14,6 +15,7 @@ from flashcards.problems import FlashcardsError
 from flashcards.text import counted
 
 _CHOICES_NAMED = 4
+_MOST_BROKEN = 0.5  # of what is read; no option would help with a file that has no answers
 
 
 def choose_shape(name: str, files: Sequence[TriedFile], options: ReadOptions) -> ShapeGuess | None:
@@ -52,8 +54,10 @@ def _refuse_lesser_part(name: str, files: Sequence[TriedFile], guess: ShapeGuess
         if not each.file.ends_with(MARKDOWN_ENDINGS)
     ]
     read = sum(len(each.file.data) for each in files if each.file.path in guess.fits)
-    if 2 * sum(size for size, _ in failed) > read:
-        raise failed[0][1]
+    unclear = [(size, error) for size, error in failed if isinstance(error, UnclearError)]
+    for lost, most in ((unclear, MOST_UNCLEAR), (failed, _MOST_BROKEN)):
+        if sum(size for size, _ in lost) > most * read:
+            raise lost[0][1]
     missed = (
         max((fit.cards for fit in each.fits.values() if fit.is_convincing), default=0)
         for each in unread
@@ -93,7 +97,10 @@ def _alone(tried: TriedFile) -> ShapeGuess | None:
 
 
 def _first_error(files: Sequence[TriedFile]) -> FlashcardsError | None:
-    """That a note or a file of settings is no clear table is no news, unless it is alone."""
+    """That a note, or a data set among notes, is no clear table is no news, unless it is alone."""
+    notes = [each for each in files if each.fits and each.file.ends_with(MARKDOWN_ENDINGS)]
+    if len(files) < 2 * sum(not is_about_repository(each) for each in notes):
+        return None
     for each in files:
         is_note = each.file.ends_with(NOTE_ENDINGS if each.fits else MARKDOWN_ENDINGS)
         is_note |= is_about_repository(each)

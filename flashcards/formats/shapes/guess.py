@@ -14,8 +14,9 @@ from flashcards.formats.shapes.shape import Evidence, Shape
 
 # Files that describe a repository or build its code. One counts only if it is itself a deck.
 _ABOUT = re.compile(
-    r"(?:^|/)(?:(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|claude|agents|todo"
-    r"|requirements)\b[^/]*|(?:[\w.-]*[.-])?(?:package|lock|[tj]?s?config|schema|manifests?)"
+    r"(?:^|/)(?:(?:readme|licen[cs]e|changelog|contributing|code_of_conduct)\b[^/]*"
+    r"|(?:claude|agents|todo|requirements(?:-dev|-test)?)\.[^/]*"
+    r"|(?:[\w.-]*[.-])?(?:package|lock|[tj]?s?config|schema|manifests?)"
     r"(?:\.\w+)?\.(?:json|ya?ml))$",
     re.IGNORECASE,
 )
@@ -55,6 +56,9 @@ def guess_shape(files: Sequence[TriedFile]) -> ShapeGuess | None:
     Unless most of the text could be cards, only a file that declares itself a deck is one.
     """
     files = [each for each in files if not is_about_repository(each)] or files
+    # Notes that follow one template look like cards one by one, but all have the same titles.
+    templates = {name for name in SHAPES if _distinct_share(files, name) < _FEWEST_DISTINCT}
+    files = [each._replace(fits=_without_shapes(each.fits, templates)) for each in files]
     if not _is_mostly_cards(files):
         files = [each._replace(fits=_declared(each.fits)) for each in files]
     scores = {name: _score(files, name) for name in SHAPES}
@@ -132,14 +136,22 @@ def _declared(fits: dict[str, ShapeFit]) -> dict[str, ShapeFit]:
     return {name: fit for name, fit in fits.items() if fit.evidence is Evidence.DECLARED}
 
 
+def _without_shapes(fits: dict[str, ShapeFit], names: set[str]) -> dict[str, ShapeFit]:
+    return {name: fit for name, fit in fits.items() if name not in names or fit.is_marked}
+
+
+def _distinct_share(files: Sequence[TriedFile], name: str) -> float:
+    """The share of a shape's questions that no other card asks."""
+    fits = (fit for each in files if (fit := each.fits.get(name)) and fit.is_plausible)
+    questions = [entry.front for fit in fits for entry in sample_of(fit.entries)]
+    return len(set(questions)) / len(questions) if questions else 1
+
+
 def _score(files: Sequence[TriedFile], name: str) -> float:
-    """How much text is like a deck in a shape. Titles that every file has are no questions."""
+    """How much text is like a deck in a shape."""
     fitting = [each for each in files if name in each.fits and each.fits[name].is_plausible]
-    questions = [entry.front for each in fitting for entry in sample_of(each.fits[name].entries)]
-    distinct = len(set(questions)) / max(1, len(questions))
-    if distinct < _FEWEST_DISTINCT and not any(each.fits[name].is_marked for each in fitting):
-        return 0
-    return distinct * sum(len(each.file.data) * _merit(each.fits[name]) for each in fitting)
+    size = sum(len(each.file.data) * _merit(each.fits[name]) for each in fitting)
+    return size * _distinct_share(fitting, name)
 
 
 def _merit(fit: ShapeFit) -> float:

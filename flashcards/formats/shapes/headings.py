@@ -1,8 +1,9 @@
 """A heading is the question, and its section the answer."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ class _Section(NamedTuple):
 
 def find(file: DeckFile) -> FoundRecords:
     layout = file.layout
-    series = _series(layout, _levelled(layout, list(_titles(layout))))
+    series = _series(layout, _levelled(layout, _without_prompts(list(_titles(layout)))))
     if not series:
         return NO_RECORDS
     # An editor's plugin gives each card an id, most often right under its title.
@@ -84,6 +85,13 @@ def _titles(layout: NoteLayout) -> Iterator[_Title]:
             is_unanswered = not is_bold and _NEXT_NUMBER.match(layout.row_below(index))
             if asks(text) and not is_unanswered:
                 yield _Title(index, _BELOW_HEADINGS, "bold" if is_bold else "numbered", text)
+
+
+def _without_prompts(titles: list[_Title]) -> list[_Title]:
+    """One bold question under heading after heading, such as "Who is this?", is about each."""
+    below = [b for a, b in pairwise(titles) if a.level < b.level and b.row - a.row <= 2]
+    uses = Counter(title.text for title in below if title.style == "bold")
+    return [title for title in titles if title.style != "bold" or uses[title.text] < 2]
 
 
 def _levelled(layout: NoteLayout, titles: list[_Title]) -> list[_Title]:

@@ -154,7 +154,12 @@ class NoteLayout:
         return end
 
     def record(self, start: int, end: int, question: str, answer: str) -> Record:
-        """The record that some rows make. A last line such as `Tags: a b` is its tags."""
+        """The record that some rows make, less a `<details>` that only hides the answer.
+
+        A last line such as `Tags: a b` is its tags.
+        """
+        if question.endswith("</summary>") and (fold := question.rfind("<details")) > 0:
+            question, answer = question[:fold].rstrip(), _DETAILS_TAG.sub("", answer).strip()
         above, _, last = answer.rpartition("\n")
         tags = _TAGS.fullmatch(last) if above else None
         values = (question, above.strip(), tags[1]) if tags else (question, answer, "")
