@@ -30,6 +30,7 @@ def test_a_definition_is_asked_under_its_topic(line):
 
 def test_a_formula_is_named_by_its_left_side_or_its_heading():
     note = f"- $Accuracy = \\frac{{TP+TN}}{{N}}$\n\n## Bayes' rule\n\n{RULE}\n"
+    assert offered(f"## Posterior formula\n\n{RULE}\n") == [("Formula for Posterior?", RULE)]
     assert offered(note) == [
         ("Formula for Accuracy?", r"$Accuracy = \frac{TP+TN}{N}$"),
         ("Formula for Bayes' rule?", RULE),

@@ -34,6 +34,8 @@ def rows(row, head=""):
         ("question,value,notes\n", "How old is {q}?,{n}7,{a}", "How old is {q}?", "17"),
         (ANKI, "{n}\t{q}\t{a}", "{q}", "{a}"),
         (ANKI, "es-10{n}\t{q}\t{a}", "{q}", "{a}"),
+        (ANKI, "47001b56-023b-4a4{n}-a7d9\t{q}\t{a}", "{q}", "{a}"),
+        ("", "{q}*a {a}", "{q}", "a {a}"),
         (ANKI, "Spanish::Nouns\t{q}\t{a}", "{q}", "{a}"),
         (ANKI, "{n}\t{q}\t[sound:{q}.mp3]", "1", "{q}"),
     ],
@@ -80,7 +82,7 @@ def test_the_heading_above_a_plugins_id_is_the_question():
 def test_a_deck_whose_name_opens_like_a_repository_file_is_read():
     card = "## Front\n{q}\n## Back\n{a}\n"
     names = ("verbs.md", "requirements-engineering.md", "agents and models.md")
-    assert set(guess(dict.fromkeys((*names, "README.md"), rows(card))).fits) == set(names)
+    assert set(guess(dict.fromkeys(names, rows(card))).fits) == set(names)
 
 
 def test_the_fold_that_hides_a_labelled_answer_is_on_neither_side():
@@ -115,3 +117,26 @@ def test_a_data_set_among_notes_is_not_the_reason_given():
     files = {f"week{n}.md": LECTURE for n in range(3)} | {"data.csv": rows("1{n},2{n},3{n},4{n}")}
     with pytest.raises(UnclearError, match="ordinary notes"):
         guess(files)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "What is {q}? ; {a}",
+        "<details><summary>What is {q}?</summary><br><b>\n\n{a}\n</b></details>\n",
+        "###### What is {q}?\n\n#### Answer\n\n{a}\n",
+    ],
+)
+def test_the_marks_around_an_answer_are_no_part_of_it(card):
+    assert sides({"a.md": rows(card)}) == [(f"What is {q}?", a) for q, a in WORDS]
+
+
+def test_a_short_readme_of_questions_is_read_with_the_rest_of_its_deck():
+    quiz = rows("## What is {q}?\n\n{a}\n")
+    files = {"a.md": quiz, "b/README.md": quiz, "README.md": "## What is this?\n\nA deck."}
+    assert set(guess(files).fits) == {"a.md", "b/README.md"}
+
+
+def test_options_of_several_lines_are_known_under_any_name():
+    cards = [{"pregunta": q, "otras": [f"{a}\n1", "no"], "buena": f"{a}\n1"} for q, a in WORDS]
+    assert all("B) no" in front for front, _ in sides({"a.json": json.dumps(cards)}))

@@ -18,10 +18,11 @@ _ASKING = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+\d.,:/% ]+(?:[ET][-+\d.:Z]+)?", re.IGNORECASE)
-# Switches, addresses, media files and random ids.
+_RANDOM_ID = re.compile(r"(?=.*\d)[a-z\d-]{16,}", re.IGNORECASE)
+# Switches, addresses, media files and ids.
 _FOR_PROGRAMS = re.compile(
     r"true|false|https?://\S+|\[sound:.*\]|\S+\.(?:mp3|ogg|wav|png|jpe?g|gif|svg|webp)"
-    r"|(?=.*\d)[a-z\d-]{16,}",
+    f"|{_RANDOM_ID.pattern}",
     re.IGNORECASE,
 )
 _ANKI_TAGS = re.compile(r"(?:[\w-]+ )*+[\w-]+::[\w: -]+")
@@ -82,6 +83,10 @@ class FieldSample:
         if len(self.filled) < ENOUGH_TO_JUDGE:
             return len(stems) == 1 < len(distinct)
         return 2 * len(stems) <= len(self.filled)
+
+    @property
+    def is_ids(self) -> bool:
+        return all(map(_RANDOM_ID.fullmatch, self.cells))
 
     @property
     def counts_rows(self) -> bool:

@@ -41,7 +41,8 @@ _NAMES = {
     "traduction risposta resposta antwoord svar odpowiedź ответ перевод 答案 背面 释义 答え 回答 "
     "裏面 意味 답변",
     FieldRole.EXTRA: "extra backextra note example examplesentence sentence explanation rationale "
-    "comment remark description detail mnemonic reading pronunciation pinyin romaji ipa",
+    "comment remark description detail mnemonic reading pronunciation pinyin romaji ipa "
+    "erklärung explicación explicacion explicação explicacao explication spiegazione",
     FieldRole.CODE: "code codesnippet snippet",
     FieldRole.OPTION: "option choice alternative",
     FieldRole.WRONG: "wrong wronganswer incorrect incorrectanswer distractor",

@@ -48,7 +48,7 @@ def _is_key(field: FieldSample, options: list[FieldSample]) -> bool:
 
 
 def _items(cell: str) -> list[str]:
-    return cell.removeprefix("- ").split("\n- ")
+    return [item.replace("\n  ", "\n") for item in cell.removeprefix("- ").split("\n- ")]
 
 
 def lacks_options(roles: Sequence[FieldRole | None], fields: list[FieldSample]) -> bool:

@@ -85,7 +85,8 @@ def _answers_briefly(question: FieldSample, following: FieldSample) -> bool:
 def first_side(fields: list[FieldSample]) -> int:
     """The place of the first field that could be asked, after any ids, row numbers and labels."""
     sides = [field for field in fields if field.is_worded and not field.is_labels]
-    is_bookkeeping = fields[0].counts_rows or (fields[0].is_worded and fields[0].is_labels)
+    first = fields[0]
+    is_bookkeeping = first.counts_rows or first.is_ids or (first.is_worded and first.is_labels)
     return fields.index(sides[0]) if is_bookkeeping and len(sides) > 1 else 0
 
 

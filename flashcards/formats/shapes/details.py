@@ -11,6 +11,7 @@ from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, Foun
 
 _TAG = re.compile(r"<(/?)details\b[^<>]*>")
 _PARTS = re.compile(r"<summary[^<>]*>(.*?)</summary>(?:\s*<br ?/?>)*(.*)</details>", re.DOTALL)
+_ALL_BOLD = re.compile(r"\s*<b>((?:(?!<b>).)*)</b>\s*", re.DOTALL)
 _STYLING = re.compile(r"</?(?:b|strong|h\d|p|br ?/?)>")
 
 
@@ -27,7 +28,8 @@ def find(file: DeckFile) -> FoundRecords:
             # A summary that says only "Answer" belongs to the heading or item above it.
             if asks(question) or role_named(question.split(" ")[-1]) is not FieldRole.ANSWER:
                 rows = layout.row_at(start), layout.row_at(tag.start()) + 1
-                answer = without_answer_mark(dedent(parts[2]).strip())
+                bold = _ALL_BOLD.fullmatch(parts[2])
+                answer = without_answer_mark(dedent(bold[1] if bold else parts[2]).strip())
                 records.append(layout.record(*rows, question, answer))
     return FoundRecords(records, Evidence.REGULAR)
 

@@ -21,6 +21,7 @@ _ABOUT = re.compile(
     re.IGNORECASE,
 )
 _FEWEST_IN_README = 20
+_MOST_AS_EXAMPLES = 4  # cards that a README shows to explain its deck
 _MOST_FOR_OTHER_FILES = 2_000  # a lock file or a data set is not text that a deck must explain
 _CLEARLY_MORE = 1.15
 _FAVOUR_FOR_SEVERAL = 1.2  # cards in a file, over one that takes the rest as its answer
@@ -55,6 +56,7 @@ def guess_shape(files: Sequence[TriedFile]) -> ShapeGuess | None:
 
     Unless most of the text could be cards, only a file that declares itself a deck is one.
     """
+    readmes = [each for each in files if is_about_repository(each)]
     files = [each for each in files if not is_about_repository(each)] or files
     # Notes that follow one template look like cards one by one, but all have the same titles.
     templates = {name for name in SHAPES if _distinct_share(files, name) < _FEWEST_DISTINCT}
@@ -68,6 +70,9 @@ def guess_shape(files: Sequence[TriedFile]) -> ShapeGuess | None:
     # Of shapes that do about as well, the earliest says most about the layout.
     best, *others = (name for name in SHAPES if _CLEARLY_MORE * scores[name] > top)
     fits = _without_copies(_chosen_fits(files, best), best)
+    for each in readmes:  # a deck may have one for each topic
+        if (fit := each.fits.get(best)) and fit.is_convincing and fit.cards > _MOST_AS_EXAMPLES:
+            fits.setdefault(each.file.path, fit)
     is_marked = any(each.fits[best].is_marked for each in files if best in each.fits)
     rivals = (name for name in others if not is_marked and _disagree(files, best, name))
     rival = next(map(SHAPES.__getitem__, rivals), None)

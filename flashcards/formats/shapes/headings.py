@@ -78,7 +78,8 @@ def _titles(layout: NoteLayout) -> Iterator[_Title]:
             if heading := HEADING.match(row, start):
                 style = "listed" if bullet else "nested" if start > 1 else "plain"
                 text = plain_title(layout.row_text(index)[heading.end() :])
-                yield _Title(index, len(heading[1]), style, text)
+                if not layout.answer_rows(index, index + 1):  # "Answer" belongs to the title above
+                    yield _Title(index, len(heading[1]), style, text)
                 continue
         if (is_bold := _BOLD_LINE.fullmatch(row)) or _NUMBERED_QUESTION.fullmatch(row):
             text = plain_title(layout.row_text(index))

@@ -12,7 +12,7 @@ from flashcards.markup.syntax import BULLET, HEADING, RULE
 # Notes use the later ones too, so those make a deck only with some other sign.
 _MARKS = (
     (re.compile(r" (?:→|⇒|-{1,2}>|=>|=|>>) "), Evidence.OUTLINE),
-    (re.compile(r"(?:(?<=\?)|(?<=\?\*\*))(?: [–—-] |[;:] ?| )(?=\S)"), Evidence.COMMON),
+    (re.compile(r"(?:(?<=\?)|(?<=\?\*\*))(?: ?[;:] ?| [–—-] | )(?=\S)"), Evidence.COMMON),
     (re.compile(r" [–—-] "), Evidence.COMMON),
     (re.compile(r"(?:(?<=:\*\*)|:) "), Evidence.COMMON),
 )

@@ -192,7 +192,8 @@ def _anki_names(
         # The note's fields ask and answer in order, but a note type may open with a number.
         fields = sample_fields(names, [row.cells for row in rows])
         first = first_side([fields[place] for place in places])
-        roles = dict(zip(places[first:], SIDES, strict=False))
+        roles = {place: "id" for place in places[:first] if fields[place].is_ids}
+        roles |= zip(places[first:], SIDES, strict=False)
         names = [roles.get(n, "extra") if n in places else name for n, name in enumerate(names)]
     return tuple(name or "extra" for name in names)
 

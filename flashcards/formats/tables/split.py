@@ -124,7 +124,8 @@ class TextTable:
     def _lone_mark(self) -> str:
         """Any mark that nearly every line has once, as in `gato=cat`, if there are many lines."""
         lines = [row.source for row in self._sample("\n") if not row.source.startswith("# ")]
-        once = (m for m in ":=~/-" if sum(line.count(m) == 1 for line in lines) > 0.9 * len(lines))
+        uses = ((mark, [line[1:-1].count(mark) for line in lines]) for mark in ":=~/-*>")
+        once = (mark for mark, counts in uses if counts.count(1) > 0.9 * len(lines))
         return next(once, "") if len(lines) >= _FEWEST_FOR_ANY_MARK else ""
 
 
