@@ -12,10 +12,10 @@ from flashcards.formulas.algebra.expression import (
     Expression,
     Name,
     Number,
-    added,
     applications,
     apply,
     names_in,
+    plus,
     rewrite,
     substitute,
     walk,
@@ -128,7 +128,7 @@ class DataFormula:
             if not (isinstance(part, Apply) and part.operator == "sum"):
                 return part
             terms = [_at_row(part.operands[0], row + 1) for row in range(int(numbers["n"]))]
-            return added(terms)
+            return plus(*terms)
 
         means = [f"{name} = {show_number(numbers[name])}" for name in self.means]
         steps = to_text(rewrite(self.expression, written_out), numbers)

@@ -174,3 +174,43 @@ def test_words_and_code_are_not_taken_for_notation(card, typed):
 
 def test_an_inequality_that_points_the_other_way_is_wrong():
     assert judge_answer("$b^2 - 4ac > 0$", "b^2 < 4ac").outcome == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "same", "slip"),
+    [
+        (r"$\lim_{h \to 0} \sum_n e_n = 0$", "lim h->0 sum e_n = 0", "lim h->inf sum e_n = 0"),
+        (r"$\int_0^1 |v|$", "int_0^1 abs(v)", "|int_0^1 v|"),
+        (r"$\max_x f$", "max_x (f)", "max_y f"),
+        ("$P_e = P(a=1|b=0) = P(a=0|b=1)$", "P(a=1|b=0) = P(a=0|b=1)", "P(a=1|b=1) = P(a=0|b=1)"),
+        (r"$V^\pi(s) = r + V^\pi(u)$", "V(s) = V^pi(u) + r", "V*(s) = V^pi(u) + r"),
+        (r"$f(x) > 0, \forall x > 1$", "f(x) > 0 for x > 1", "f(x) > 0, exists x > 1"),
+    ],
+)
+def test_a_slip_in_what_goes_without_saying_is_not_right(answer, same, slip):
+    assert judge_answer(answer, same).outcome == "right"
+    assert judge_answer(answer, slip).outcome != "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "same", "slip"),
+    [
+        (r"$w \to w - \eta g$", "w = w - g*eta", "w -> w + eta g"),
+        (r"$\int_0^T x^T Q x \, dt$", "int_0^T x'Qx dt", "int_0^T 2 x^T Q x dt"),
+        (r"$u^T(t) R u(t)$", "u(t)^T R u(t)", "u(t)^T R^-1 u(t)"),
+        (r"$-\nabla_a C$", "-grad_a C", "grad_a C"),
+        (r"$\int_{-\infty}^x f(t) dt$", "int_-inf^x f(u) du", "int_-inf^x t f(t) dt"),
+        (r"$\sum_a \pi(a|s) Q^\pi(s,a)$", "sum_a Q^pi(s,a) pi(a|s)", "sum_a pi(a|s)/Q^pi(s,a)"),
+        ("$1 - F(x_1, ..., x_n)$", "-F(x_1, ..., x_n) + 1", "1 + F(x_1, ..., x_n)"),
+        (r"$r + H(\pi(\cdot|s))$", "H(pi(.|s)) + r", "r - H(pi(.|s))"),
+        (r"$\min f(x)$ with $g(x) \le 0$", "min f(x) s.t. g(x) <= 0", "max f(x) s.t. g(x) <= 0"),
+        ("误差 = a + b/c。", "b/c + a", "a - b/c"),
+    ],
+)
+def test_the_notation_of_learning_and_control_is_compared(answer, same, slip):
+    assert judge_answer(answer, same).outcome == "right"
+    assert judge_answer(answer, slip).outcome == "wrong"
+
+
+def test_a_chinese_word_before_a_formula_is_no_dropped_factor():
+    assert judge_answer("其中 U = a · b", "U = b*a").outcome != "wrong"

@@ -40,8 +40,8 @@ def apply(operator: str, *operands: Expression) -> Apply:
     return Apply(operator, operands)
 
 
-def plus(first: Expression, second: Expression, *others: Expression) -> Apply:
-    return reduce(partial(apply, "+"), others, apply("+", first, second))
+def plus(*terms: Expression) -> Expression:
+    return reduce(partial(apply, "+"), terms)
 
 
 def minus(left: Expression, right: Expression) -> Apply:
@@ -54,10 +54,6 @@ def times(first: Expression, second: Expression, *others: Expression) -> Apply:
 
 def over(numerator: Expression, denominator: Expression) -> Apply:
     return apply("/", numerator, denominator)
-
-
-def added(terms: list[Expression]) -> Expression:
-    return reduce(lambda left, right: apply("+", left, right), terms)
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

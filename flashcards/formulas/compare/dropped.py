@@ -22,9 +22,8 @@ def is_dropped(names: list[str], card: Expression, typed: Expression, hints: Hin
     """Whether leaving out these names of the card's can only be a slip, as in σ for σ/√n."""
     optional = _optional_names(card, hints) | kinds_in(card, typed, hints).matrices
     stems = {parts_of(name).stem for name in names}
-    are_letters = all(
-        len(stem) == 1 and stem.isalpha() for stem in stems
-    )  # a word may be a caption
+    # A word may be a caption, and a letter with no capital, such as 中, is a word.
+    are_letters = all(len(stem) == 1 and stem != stem.swapcase() for stem in stems)
     is_plain = are_letters and len(names) <= _MOST_DROPPED and optional.isdisjoint({*names, *stems})
     return is_plain and not _has_a_stand_in(card, typed)
 

@@ -15,13 +15,13 @@ from flashcards.formulas.algebra.expression import (
 )
 from flashcards.formulas.algebra.kinds import ALWAYS_NUMBERS, GROWTH, MINUS_ONE, Hints
 from flashcards.formulas.algebra.names import parts_of
+from flashcards.formulas.algebra.series import BINDERS, SERIES
 
 
 def other_reading(card: Expression, typed: Expression, hints: Hints) -> str:
     """A plausible reading under which they differ, as a sentence, or ""."""
-    own, given = _implied_variables(card), _implied_variables(typed)
-    if own and given and own != given:
-        return f"It is taken over {min(given)}, and the card's over {min(own)}."
+    if _needs_a_constant(card, typed):
+        return "It matches only if what stands under the sign is constant."
     if _lacks_transpose(card, typed):
         return "It matches if that is a dot product. The card has a transpose."
     if _lacks_bars(card, typed):
@@ -93,11 +93,19 @@ def _letters(factor: Expression) -> list[str]:
     return ["π"] if factor == PI else []
 
 
-def _implied_variables(expression: Expression) -> set[str]:
-    """The t of ∫F dt, which is no dummy: F depends on it without saying so."""
-    integrals = [each.operands[:2] for each in applications(expression, "integral")]
-    implied = {n for body, index in integrals for n in names_in(index) if n not in names_in(body)}
-    return implied - {"i"}  # which stands in where there is no dt
+def _needs_a_constant(card: Expression, typed: Expression) -> bool:
+    """`|∫v dt|` or `∫v dx` for `∫|v| dt`: v depends on t, but is worked out as a constant."""
+    signs = {*BINDERS} - {*SERIES}
+    for own, given in zip(applications(card, *signs), applications(typed, *signs), strict=False):
+        body, index, start, _ = own.operands
+        other_body, other_index, other_start, _ = given.operands
+        if index not in walk(body) and (
+            (index != other_index and Name("i") not in (index, other_index))  # i stands for none
+            or len(applications(body, "abs")) != len(applications(other_body, "abs"))
+            or (own.operator == "lim" and start != other_start)
+        ):
+            return True
+    return False
 
 
 def _lacks_bars(card: Expression, typed: Expression) -> bool:

@@ -48,6 +48,7 @@ Same = Callable[[Expression, Expression], bool]
 Parts = Callable[[Expression], list[Apply]]
 
 _ROUNDING = 0.01
+_OPTIMA = ("argmax", "argmin")  # that of log L is that of L
 _UNDERSTOOD = {*OPERATIONS, "log", "i", "transpose", "norm", "dot", "given", "mean"}
 # One of a family for another is a slip. One from another family may be an identity.
 _FAMILIES = {
@@ -62,7 +63,7 @@ _FAMILIES = {
 
 
 def near_miss(card: Expression, typed: Expression, same: Same, seen: Difference) -> Verdict | None:
-    for reason in (_percentage, _other_antiderivative, _same_growth, _same_optimum, _degrees):
+    for reason in (_percentage, _other_antiderivative, _same_growth, _degrees):
         if verdict := reason(card, typed, same):
             return verdict
     return _rounding(card, typed, seen) or _other_notation(card, typed, same)
@@ -113,13 +114,6 @@ def _same_growth(card: Expression, typed: Expression, _: Same) -> Verdict | None
                     near, far = (evaluate(ratio, point) for point in points)
                     if near and far and math.isclose(near, far, rel_tol=_ROUNDING):
                         return nearly("It grows as fast as the card's.")
-    return None
-
-
-def _same_optimum(card: Expression, typed: Expression, _: Same) -> Verdict | None:
-    """`argmax log L` for `argmax L`: many functions have the same optimum."""
-    if any(applications(card, sign) and applications(typed, sign) for sign in ("argmax", "argmin")):
-        return unsure("They differ, but may have the same optimum.")
     return None
 
 
@@ -196,6 +190,7 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
         _families(card) != _families(typed)
         or SIGN.text in {*names_in(typed)} - {*names_in(card)}  # it may give two of the card's
         or (has_new(_unknown_calls) and not is_alike_outside)
+        or any(applications(card, sign) and applications(typed, sign) for sign in _OPTIMA)
         or _has_double_sum(card) != _has_double_sum(typed)  # one Σ may stand for several
         or (hides_terms and len(terms_of(card)) != len(terms_of(typed)))
     ):

@@ -7,9 +7,9 @@ from flashcards.formulas.algebra.expression import (
     Expression,
     Name,
     Number,
-    added,
     apply,
     names_in,
+    plus,
     substitute,
     terms_of,
     whole,
@@ -37,12 +37,12 @@ def first_terms(card: Expression, typed: Expression) -> list[tuple[Expression, E
             return []  # too few to tell, or more than the card can vouch for
         own_general = own.general if given.general else []
         return [
-            (added(own.first[:count] + own_general), added(given.first[:count] + given.general))
+            (plus(*own.first[:count], *own_general), plus(*given.first[:count], *given.general))
         ]
     if own and not given:
-        return [(added(own.first), each) for each in _written_out(typed, len(own.first), card)]
+        return [(plus(*own.first), each) for each in _written_out(typed, len(own.first), card)]
     if given and not (own or given.general) and len(given.first) >= _FEWEST_TERMS:
-        return [(each, added(given.first)) for each in _written_out(card, len(given.first), typed)]
+        return [(each, plus(*given.first)) for each in _written_out(card, len(given.first), typed)]
     return []
 
 
@@ -64,7 +64,7 @@ def _written_out(total: Expression, count: int, other: Expression) -> list[Expre
             free = [c for c in "nkijr" if c in in_body and c not in names_in(other)]
             starts = [int(lower.value)] if isinstance(lower, Number) else [0, 1]
             return [
-                added([_term_at(body, letter, start + n) for n in range(count)])
+                plus(*(_term_at(body, letter, start + n) for n in range(count)))
                 for letter in (names_in(index) or free)[:1]
                 for start in starts
             ]

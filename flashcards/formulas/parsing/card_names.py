@@ -107,9 +107,12 @@ class FormulaNamer:
         """A name before its arguments as a function, T as a transpose, and × as a cross."""
         before, token = at(tokens, position - 1), tokens[position]
         if self.has_transposes and before.is_symbol("^") and text_of((token,)) in ("T", "t"):
-            return token if at(tokens, position - 2).text == "e" else symbol("ᵀ")
+            is_limit = at(tokens, position - 3).is_symbol("_")  # as in ∫_0^T
+            return token if is_limit or at(tokens, position - 2).text == "e" else symbol("ᵀ")
         if self.has_cross_products and token.is_symbol("×") and before.kind != "number":
             return symbol("cross")
+        if before.is_symbol("^") and at(tokens, position - 2).text in self.functions:
+            return token  # the π of V^π(s) is no function, though that of π(a|s) is
         group = at(tokens, position + 1)
         raised = at(tokens, position + 3 + at(tokens, position + 2).is_symbol("-"))
         if group.is_symbol("^") and at(raised.inner, 0).kind != "number":

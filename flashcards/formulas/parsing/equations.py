@@ -177,6 +177,7 @@ def _has_differentials(statement: Statement) -> bool:
 
 
 def _has_transposes(text: str) -> bool:
+    text = re.sub(r"(∫|int|integral)_.\^T", "", text)
     rest = _TRANSPOSE.sub("", text)
     is_quantity = re.search(r"(?<![A-Za-z])T(?![a-z]{2})", rest) or _SUM_TO_THE_T.search(text)
     return rest != text and not is_quantity

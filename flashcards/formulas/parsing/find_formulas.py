@@ -35,6 +35,7 @@ _DENIES = re.compile(r"(?:\b(?:not|never|unlike|rather than|instead of)|n['’]t
 _ASKS_FOR_FORMULA = re.compile(r"formula|equation|calculat|comput|ratio|defin", re.IGNORECASE)
 _CODE = re.compile(r"[;{}]\s*$|\w\.[a-z]\w*\(|==|\+\+|--|->|://|[\"@&]|\w\[|\+=", re.MULTILINE)
 _CALL_OR_PRIME = re.compile(r"[^\W\d][(\[]|\b[^\W\d]'(?:\w\b|$)|\)'")
+_WIDE_PUNCTUATION = str.maketrans({"，": ", ", "。": ". ", "：": ": ", "（": "(", "）": ")"})
 _OPERATORS = "=≈~∼∨∧∪∩+*×·/÷^−-"
 
 
@@ -132,7 +133,7 @@ def _spans(answer: str, question: str) -> tuple[str, list[tuple[int, int, str]],
     if not any(find_maths(answer)) and re.search(r"\\[a-zA-Z]{2}|[_^]\{", answer):
         is_code = may_have_code(answer) or ":\\" in answer  # C:\temp
         return answer, [] if is_code else [(0, len(answer), answer)], True
-    text = plain_text(answer)
+    text = plain_text(answer).translate(_WIDE_PUNCTUATION)
     spans: list[tuple[int, int, str]] = []
     for each in find_maths(text):
         start, end, tex = spans[-1] if spans else (0, 0, "")

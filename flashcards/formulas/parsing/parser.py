@@ -99,6 +99,8 @@ class _Parser:
         return self._peek().is_symbol(sign) and not self._peek().spaced
 
     def _inside(self, tokens: Tokens) -> Expression:
+        if text_of(tokens) in ("·", "."):  # the open place of π(·|s)
+            return UNSTATED
         return _Parser(tokens, self._choices, self._depth).everything()
 
     def _items(self, tokens: Tokens, *bars: str) -> list[Expression]:
@@ -298,6 +300,9 @@ class _Parser:
 
     def _call(self, function: str) -> Expression:
         base = [self._atom()] if function == "log_" else []
+        if text_of(self._tokens[self._position :][:2]) == "^ᵀ":  # xᵀ(t) is x(t)ᵀ
+            self._position += 2
+            return apply("transpose", self._call(function))
         power = self._signed(self._signs(), self._atom()) if self._accept("^") else None
         arguments = [self._atom()] if function == "d" else self._arguments(function)
         return _bounded(called(function, [*base, *arguments], power))

@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     (?:
         (?P<number>{NUMBER_IN_FORMULA})
       | (?P<binder>(?:{_BINDER}|max|min)(?=_))
-      | (?P<letters>{_LETTER}(?:[^\W_ᵀ]|[{MARKS}′°∗]|_\{{[^{{}}]*\}}|_(?=[^\W_]))*)
+      | (?P<letters>(?:{_LETTER}|∇(?=_))(?:[^\W_ᵀ]|[{MARKS}′°∗]|_\{{[^{{}}]*\}}|_(?=[^\W_]))*)
       | (?P<symbol>(?<=\S)!(?==)|<(?=-\S)|{_LONG_SIGNS}|\S)
     )
     """,
@@ -50,7 +50,7 @@ _SPELLED_OUT = [
         (r"(?<=_\{\w)!=", "≠"),  # no factorial
         (r"(?<=\w)∗(?=\w)", "*"),
         (r"(?<=\w)\^(?:\*|\{\*\})", "∗"),
-        (r"(?<=\w)\^([-+])(?=\]|$)", r"\1"),  # [H^+]
+        (r"(?<=\w)\^([-+])(?=[\]),]|$)", r"\1"),  # [H^+]
         (r"(?<=\w)\^\+(?= )", ""),
         (r"\^T(?=[A-Za-z])", "^T "),
         (r"\b(?:math|np|numpy)\.(?=[a-z])", ""),
@@ -61,7 +61,8 @@ _SPELLED_OUT = [
         (r"Π(?=\s*[(\w])", "∏"),
         (rf"\b({'|'.join(ACCENTS.values())})\((\w+)\)", r"\2_\1"),
         (r"\barg (max|min)", r"arg\1"),
-        (r"\b(?:inf|infty|infinity|oo)\b", "∞"),
+        (r"(?:\b|(?<=\|_))(?:inf|infty|infinity|oo)\b", "∞"),
+        ("_-∞", "_{-∞}"),
         (r"\b(?:grad|nabla)(?![a-z])", "∇"),
         (rf"\b({_BINDER}) (?:from |over |as )(\S+(?: ?(?:=|->|in) ?\S+)?)", r"\1_{\2}"),
         (rf"\b((?:{_BINDER})_\{{[^{{}}]*\}}) to (\S+)", r"\1^{\2}"),
@@ -72,6 +73,7 @@ _SPELLED_OUT = [
         (r"(?<=\w\b) in (?=[A-Z]\b|[\[({∇])", " ∈ "),
         (r" (?:is )?(?:proportional to|propto|prop) ", " ∝ "),
         (r"\bfor ?all\b", "∀"),
+        (r" (?:s\.t\.|subject to) ", ", "),
         (r"\b(?:there )?exists\b", "∃"),
         (" (?:divided by|over) ", " / "),
         (" times ", " * "),

@@ -75,7 +75,7 @@ def latex_statements(tex: str, macros: Macros) -> list[Statement]:
     # With no command in it, `n log n` is keyboard maths. LaTeX would make it one run of letters.
     if "\\" not in tex and FUNCTIONS.keys() & re.findall(r"(?<![^\s(])[a-z]{2,}(?= \w)", tex):
         return plain_statements(tex)
-    tex = _TILDE_FOR_SIM.sub(r"\\sim ", tex).replace(" +- ", r" \pm ")
+    tex = _TILDE_FOR_SIM.sub(r"\\sim ", tex).replace(" +- ", r" \pm ").replace("...", r"\dots ")
     tex = EVENTS_IN_WORDS.sub(_with_logic_signs, tex)
     return statements_of(nest(latex_tokens(tex, macros)))
 
@@ -156,7 +156,7 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
     for position, token in enumerate(tokens):
         role, current, lead_in, is_new_row = pieces[-1]
         rest = tokens[position + 1 :]
-        if token.is_symbol(":") and _is_label(current, token, rest):
+        if _stands_for_equals(token, current, rest):
             current.append(symbol("="))
         elif token.is_symbol("⇒", "↔") and not is_argument:
             current.append(symbol("→" if token.text == "⇒" else "="))
@@ -170,7 +170,8 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
                 is_restated = any(each.is_symbol("=") for each in remark.tokens) and token.spaced
                 pieces.append(remark._replace(role="alternative" if is_restated else "condition"))
         elif token.text in ("∀", "∃") and _has_relation(rest):
-            pieces.append(_Piece("condition" if current else role, [token]))
+            is_range = token.text == "∀" and any(piece.tokens for piece in pieces)  # "for x > 0"
+            pieces.append(_Piece("condition" if current or is_range else role, [token][is_range:]))
         else:
             current.append(token)
     return pieces
@@ -193,10 +194,14 @@ def _parts_statements(token: Token, before: list[Token], after: Tokens) -> bool:
     return token.kind == "break" or token.is_symbol(",", ";", "⇒", "↔") or is_full_stop or is_colon
 
 
-def _is_label(before: list[Token], colon: Token, after: Tokens) -> bool:
-    """`Area: πr²` and `Recall:TP/(TP+FN)` have labels, but `p:(1-p)` is a ratio."""
-    is_punctuation = at(after, 0).spaced and not colon.spaced
+def _stands_for_equals(sign: Token, before: list[Token], after: Tokens) -> bool:
+    """As in `w → w − ηg`, `Area: πr²` and `Recall:TP/(TP+FN)`, but not in the ratio `p:(1-p)`."""
+    if sign.is_symbol("→") and len(before) == 1:
+        is_sum = any(token.is_symbol("+", "-") for token in after)
+        return is_sum and any(token.text == before[0].text for token in leaves(after))
+    if not (sign.is_symbol(":") and before and all(token.is_wordlike for token in before)):
+        return False
+    is_punctuation = at(after, 0).spaced and not sign.spaced
     divides = any(token.is_symbol("/") for token in leaves(after))
     is_text = all(token.kind == "name" for token in before) and len(after) > 1
-    is_name = bool(before) and all(token.is_wordlike for token in before)
-    return is_name and not _has_relation(after) and (is_punctuation or divides or is_text)
+    return not _has_relation(after) and (is_punctuation or divides or is_text)
