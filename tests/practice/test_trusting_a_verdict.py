@@ -214,3 +214,35 @@ def test_the_notation_of_learning_and_control_is_compared(answer, same, slip):
 
 def test_a_chinese_word_before_a_formula_is_no_dropped_factor():
     assert judge_answer("其中 U = a · b", "U = b*a").outcome != "wrong"
+
+
+Z_SCORE = r"$z = \frac{\bar X - \mu}{\sigma/\sqrt n}$, where $\bar X = \frac1n \sum_{i=1}^n X_i$"
+
+
+@pytest.mark.parametrize(
+    ("answer", "same", "slip"),
+    [
+        (Z_SCORE, "sqrt(n) (Xbar - mu)/sigma", "(Xbar - mu)/(sigma/n)"),
+        (r"$x = a \text{ or } x = -a$", "x = a or x = -a", "x = a and x = -a"),
+        (r"$H_0: \mu = 5$", "H0: mu = 5", "H1: mu = 5"),
+        (r"$\frac{x³}{c²}$", "x^3/c^2", "x^2/c^3"),
+        (r"$Y \text{~} G(a, b/c)$", "Y ~ G(a, b/c)", "Y ~ G(a, b c)"),
+        (r"$\Sigma_i w_i y_i$", "sum y_i w_i", "sum y_i/w_i"),
+        (r"$\sum_{x \in C_k} x^2$", "sum_{x in C_k} x*x", "sum_{x in C_k} x"),
+    ],
+)
+def test_statistics_as_students_write_it(answer, same, slip):
+    assert judge_answer(answer, same).outcome == "right"
+    assert judge_answer(answer, slip).outcome != "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        (r"$\min_{w,b} \|w\|^2$", "min ||w||^2"),
+        (r"$x/n \to 0$", "2x/n -> 0"),
+        (r"$M = e^{at} \int f(x - a - bt) dx$, which is 1 for any $a - bt$.", "exp(a t + b t)"),
+    ],
+)
+def test_a_counter_example_to_another_part_of_the_card_is_no_evidence(answer, typed):
+    assert judge_answer(answer, typed).outcome != "wrong"

@@ -83,9 +83,10 @@ def head_of(expression: Expression) -> Expression:
     return expression
 
 
-def factors_of(expression: Expression) -> list[Expression]:
-    if isinstance(expression, Apply) and expression.operator == "*":
-        return [factor for operand in expression.operands for factor in factors_of(operand)]
+def factors_of(expression: Expression, sign: str = "*") -> list[Expression]:
+    """All that a sign joins, however it is bracketed: a, b and c for a(bc)."""
+    if isinstance(expression, Apply) and expression.operator == sign:
+        return [factor for operand in expression.operands for factor in factors_of(operand, sign)]
     return [expression]
 
 

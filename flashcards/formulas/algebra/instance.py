@@ -185,8 +185,7 @@ class Instance:
         self, operator: str, lower: Expression, upper: Expression, scope: _Scope
     ) -> list[Value]:
         """The values that an index takes. Of an endless series, the first few."""
-        is_counted = operator in SERIES and not _is_domain(lower)
-        if not is_counted:
+        if operator not in SERIES or (isinstance(lower, Apply) and lower.operator == "domain"):
             limits = [self.value(each, scope) for each in (lower, upper)]
             return [self._unknown(f"point {n}", *limits) for n in range(_SIZE)]
         first = self.value(lower, scope)
@@ -331,10 +330,6 @@ def _key(value: Quantity) -> Hashable:
 def _conditions(argument: Expression) -> Iterator[Expression]:
     if isinstance(argument, Apply) and argument.operator == "given":
         yield from argument.operands
-
-
-def _is_domain(limit: Expression) -> bool:
-    return isinstance(limit, Apply) and limit.operator == "domain"
 
 
 def _stacked(items: list[Value | Grid]) -> Grid | None:

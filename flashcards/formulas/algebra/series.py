@@ -16,7 +16,6 @@ from flashcards.formulas.algebra.expression import (
     names_in,
     rewrite,
     substitute,
-    walk,
     whole,
 )
 from flashcards.formulas.algebra.names import BAR, at_indices, parts_of
@@ -118,21 +117,22 @@ def from_dots(operator: str, terms: Sequence[Expression]) -> Expression | None:
     letters = "".join(parts_of(name).indices for name in names_in(last))
     for letter in dict.fromkeys(letters):
         for start in (1, 0):
-            written = [_with_index(last, letter, start + n) for n in range(len(firsts))]
-            if list(map(_outline, written)) == list(map(_outline, firsts)):
-                index = "j" if "i" in letters else "i"
-                body = _with_index(last, letter, index)
-                return apply(operator, body, Name(index), whole(start), Name(letter))
+            written = [at_index(last, letter, whole(start + n)) for n in range(len(firsts))]
+            if list(map(outline, written)) == list(map(outline, firsts)):
+                index = Name("j" if "i" in letters else "i")
+                body = at_index(last, letter, index)
+                return apply(operator, body, index, whole(start), Name(letter))
     return None
 
 
-def _with_index(term: Expression, letter: str, value: object) -> Expression:
-    names = names_in(term)
-    return substitute(term, {name: Name(at_indices(name, {letter: value})) for name in names})
+def at_index(term: Expression, letter: str, value: Name | Number) -> Expression:
+    """With this value for an index, in subscripts too: 2 x_2 for i x_i."""
+    items = {name: Name(at_indices(name, {letter: value.text})) for name in names_in(term)}
+    return substitute(term, {**items, letter: value})
 
 
-def _outline(term: Expression) -> list[object]:
+def outline(term: Expression) -> object:
     """Equal for terms that differ only in how they are written, as `x1` and `x_1` do."""
-    return [
-        part.operator if isinstance(part, Apply) else parts_of(part.text) for part in walk(term)
-    ]
+    if isinstance(term, Apply):
+        return term.operator, *map(outline, term.operands)
+    return parts_of(term.text)

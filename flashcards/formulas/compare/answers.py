@@ -30,11 +30,11 @@ from flashcards.formulas.parsing.equations import (
 )
 from flashcards.formulas.parsing.find_formulas import Answer
 from flashcards.formulas.parsing.glossary import Glossary
+from flashcards.formulas.parsing.parser import MOST_READINGS
 from flashcards.formulas.parsing.statements import Statement
 from flashcards.formulas.parsing.tokens import Tokens, text_of
 
 _MOST_CANDIDATES = 4
-_MOST_READINGS = 8
 _BONUS_IF_ASKED = 0.2
 _DOT = re.compile(r"·|dot|\D\.\D")
 
@@ -107,7 +107,7 @@ class _Judge:
             card = read_card(statement, self._glossary, runs, self._hints)
         comparer = self._comparer(statement)
         readings, assumed = read_typed(claim, card, comparer.other_names)
-        usual, *others = islice(product(card.readings, readings), _MOST_READINGS)
+        usual, *others = islice(product(card.readings, readings), MOST_READINGS)
         verdict = compare_statements(*usual, comparer)
         has_dot = _DOT.search(claim.text) or "·" in statement.text
         may_mix_products = card.hints.may_cross and has_dot and claim.text not in statement.text

@@ -40,6 +40,8 @@ def is_slip(miss: Match, matches: Sequence[Match], answer: Answer) -> bool:
     if claim.relations and own.relations:
         return own in answer.formulas or len(claim.words) > 1
     is_piece = claim.is_mention and len(matches) > len(answer.formulas)  # the 1 of "1 in 2"
+    first = answer.formulas[0]  # of which later prose may quote a part
+    is_piece |= first.is_equation and not own.relations and own.text in first.text
     return own in answer.formulas and not (is_piece or _is_worked_on(own, answer))
 
 
@@ -146,7 +148,8 @@ def _is_misplaced(match: Match, answer: Answer) -> bool:
     """Whether it has "and" for "or", ⇒ for ⇔, or the words of another: "put:" for "call:"."""
     typed, own = match.claim.lead_in, match.statement.lead_in
     joins = {*typed.split(), *own.split()}
-    if joins >= {"⇒", "↔"} or (joins >= {"and", "or"} and not match.claim.is_equation):
+    is_root = match.claim.is_equation and len(match.claim.words) < 2  # x = 2 and x = 3
+    if joins >= {"⇒", "↔"} or (joins >= {"and", "or"} and not is_root):
         return True
     words = stems_in(typed) - stems_in(own) if stems_in(own) else set()
     return any(words & stems_in(other.lead_in) for other in answer.formulas)

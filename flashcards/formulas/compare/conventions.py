@@ -72,10 +72,10 @@ def _primes(card: Expression, both: Expression) -> dict[str, Expression]:
     }
 
 
-def _means(both: Expression) -> dict[str, Expression]:
+def _means(both: Apply) -> dict[str, Expression]:
     """x̄ is the mean of the x_i that a sum runs over. So is μ, where there is no x̄."""
     meanings: dict[str, Expression] = {}
-    for total in applications(both, "sum"):
+    for total in (sums := applications(both, "sum")):
         body, index, lower, upper = total.operands
         count = apply("sum", whole(1), index, lower, upper)
         for name in names_in(body):
@@ -83,7 +83,9 @@ def _means(both: Expression) -> dict[str, Expression]:
             if index == Name(parts.script) and not parts.accents and UNSTATED not in (lower, upper):
                 mean = over(apply("sum", Name(name), index, lower, upper), count)
                 meanings.setdefault(parts.stem + BAR, mean)
-    if len(meanings) == 1 and not meanings.keys() & {*names_in(both)}:
+    # The μ of (Σx/n − μ)/σ is another mean than the sample's.
+    is_apart = all("μ" in names_in(each) for each in both.operands) and "μ" not in names_in(*sums)
+    if len(meanings) == 1 and not (is_apart or meanings.keys() & {*names_in(both)}):
         return {"μ": meanings.popitem()[1]}
     return meanings
 

@@ -164,9 +164,8 @@ class _Subject:
         label, head, own = self._labels[0].text, head_of(side.expression), head_of(self._subject)
         if own != self._subject and isinstance(own, Apply) and own.operands[1] in (PI, Name("π")):
             own = own.operands[0]  # the policy of V^π(s) goes without saying
-        if not (isinstance(head, Name) and isinstance(own, Name)):
-            return False
-        if head not in (own, side.expression) and head.text in names_in(*self._answers):
+        is_in_use = head not in (own, side.expression) and to_text(head) in names_in(*self._answers)
+        if is_in_use or not (isinstance(head, Name) and isinstance(own, Name)):
             return False  # where P_b = P(A), a P(B) is no P_b
         if statistic_of(self._subject) and head != side.expression:
             return re.sub(r"\(\w+=", "(", label) == side.text

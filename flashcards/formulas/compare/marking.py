@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from flashcards.formulas.algebra.expression import Apply, Expression, Name, apply, walk
+from flashcards.formulas.algebra.expression import Apply, Expression, Name, apply, factors_of, walk
 from flashcards.formulas.algebra.printing import to_tex
 from flashcards.formulas.parsing.equations import Equation
 
@@ -38,13 +38,7 @@ def _form(part: Expression) -> Hashable:
     operator = _SAME_AS.get(part.operator, part.operator)
     if operator not in _ANY_ORDER:
         return operator, *map(_form, part.operands)
-    return operator, *sorted(map(_form, _members(part, part.operator)), key=str)
-
-
-def _members(part: Expression, operator: str) -> list[Expression]:
-    if isinstance(part, Apply) and part.operator == operator:
-        return [member for operand in part.operands for member in _members(operand, operator)]
-    return [part]
+    return operator, *sorted(map(_form, factors_of(part, part.operator)), key=str)
 
 
 def _marked(part: Expression, others: set[Hashable], within: str = "") -> Expression:

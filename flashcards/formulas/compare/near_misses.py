@@ -38,7 +38,7 @@ from flashcards.formulas.algebra.kinds import (
 )
 from flashcards.formulas.algebra.printing import to_text
 from flashcards.formulas.algebra.sampling import Difference
-from flashcards.formulas.algebra.series import DOTS, INFINITY
+from flashcards.formulas.algebra.series import BINDERS, DOTS, INFINITY
 from flashcards.formulas.compare.conventions import with_log
 from flashcards.formulas.compare.verdict import Verdict, nearly, right, unsure
 from flashcards.formulas.numbers import Value, rounds_sensibly
@@ -191,7 +191,8 @@ def _other_notation(card: Expression, typed: Expression, same: Same) -> Verdict 
         or SIGN.text in {*names_in(typed)} - {*names_in(card)}  # it may give two of the card's
         or (has_new(_unknown_calls) and not is_alike_outside)
         or any(applications(card, sign) and applications(typed, sign) for sign in _OPTIMA)
-        or _has_double_sum(card) != _has_double_sum(typed)  # one Σ may stand for several
+        or any(applications(a.operands[0], "/") for a in applications(card, "→"))  # x/n tends to 0
+        or _is_doubled(card) != _is_doubled(typed)  # one Σ may stand for several
         or (hides_terms and len(terms_of(card)) != len(terms_of(typed)))
     ):
         return unsure("They are put in different ways, and could not be matched.")
@@ -215,6 +216,7 @@ def _as_head(part: Expression) -> Expression:
     return part if statistic_of(part) else head_of(part)
 
 
-def _has_double_sum(expression: Expression) -> bool:
-    bodies = [each.operands[0] for each in applications(expression, "sum")]
-    return any(isinstance(body, Apply) and body.operator == "sum" for body in bodies)
+def _is_doubled(expression: Expression) -> bool:
+    """Whether a Σ, a min or their kin runs over two indices."""
+    pairs = ((each.operator, each.operands[0]) for each in applications(expression, *BINDERS))
+    return any(isinstance(body, Apply) and body.operator == sign for sign, body in pairs)

@@ -5,17 +5,15 @@ from typing import NamedTuple
 from flashcards.formulas.algebra.expression import (
     Apply,
     Expression,
-    Name,
     Number,
     apply,
     names_in,
     plus,
-    substitute,
     terms_of,
     whole,
 )
-from flashcards.formulas.algebra.names import at_indices, parts_of
-from flashcards.formulas.algebra.series import DOTS, INFINITY, UNSTATED
+from flashcards.formulas.algebra.names import parts_of
+from flashcards.formulas.algebra.series import DOTS, INFINITY, UNSTATED, at_index
 
 _FEWEST_TERMS = 3  # x − x³/6 and x − x³/3! start many series
 
@@ -64,13 +62,8 @@ def _written_out(total: Expression, count: int, other: Expression) -> list[Expre
             free = [c for c in "nkijr" if c in in_body and c not in names_in(other)]
             starts = [int(lower.value)] if isinstance(lower, Number) else [0, 1]
             return [
-                plus(*(_term_at(body, letter, start + n) for n in range(count)))
+                plus(*(at_index(body, letter, whole(start + n)) for n in range(count)))
                 for letter in (names_in(index) or free)[:1]
                 for start in starts
             ]
     return []
-
-
-def _term_at(body: Expression, letter: str, place: int) -> Expression:
-    items = {name: Name(at_indices(name, {letter: place})) for name in names_in(body)}
-    return substitute(body, {**items, letter: whole(place)})

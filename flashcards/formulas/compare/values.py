@@ -109,8 +109,9 @@ class Comparer:
             return nearly("They agree for numbers, but may differ for vectors and matrices.")
         if self.hints.has_assumption and rests_on_assumption(card, typed, self._agree):
             return unsure("They differ in general, but may agree under what the card assumes.")
-        if SIGN.text not in self.other_names and self._agree(card, _other_half(typed)):
-            return right()
+        flipped = substitute(typed, {SIGN.text: apply("neg", SIGN)})
+        if SIGN.text not in self.other_names and self._agree(card, flipped):
+            return right()  # ∓ gives the same pair as ±, unless a ± on the left ties them down
         return near_miss(card, typed, self._agree, seen) or self._wrong(card, typed, seen)
 
     def _wrong(self, card: Expression, typed: Expression, seen: Difference) -> Verdict:
@@ -162,11 +163,6 @@ class Comparer:
                 guess = " and ".join(f"{name} stood for {meant}" for name, meant in pairs)
                 return nearly(f"It would match the card if {guess}.")
         return unsure(f"The card has no {' or '.join(foreign[:3])}, so they cannot be compared.")
-
-
-def _other_half(typed: Expression) -> Expression:
-    """With ∓ for ±, which is the same pair of values unless a ± on the left ties them down."""
-    return substitute(typed, {SIGN.text: apply("neg", SIGN)})
 
 
 def _gives(difference: Difference) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flashcards.formulas.algebra.expression import Apply, Expression, Name, applications, names_in
 from flashcards.formulas.algebra.kinds import NO_HINTS, Hints
 from flashcards.formulas.algebra.names import ARROW, BOLD, spelling
+from flashcards.formulas.algebra.series import outline
 from flashcards.formulas.latex.tokens import FormulaError
 from flashcards.formulas.parsing.card_names import FormulaNamer, lone_letters
 from flashcards.formulas.parsing.glossary import NO_GLOSSARY, Glossary
@@ -57,7 +58,7 @@ class Side(NamedTuple):
     def is_written_as(self, other: "Side") -> bool:
         """Alike but for needless brackets, times signs and how names are spelled."""
         if self.expression and other.expression:
-            return _outline(self.expression) == _outline(other.expression)
+            return outline(self.expression) == outline(other.expression)
         first, second = (_NEEDLESS.sub(r"\1", spelling(each.text)) for each in (self, other))
         return first == second and UNREAD.text not in first
 
@@ -71,12 +72,6 @@ class Side(NamedTuple):
         has_same_symbols = re.sub("[()]", "", mine) == re.sub("[()]", "", theirs)
         has_same_bases = mine.count(")^") == theirs.count(")^")
         return has_same_symbols and has_same_bases and all(symbol in rest for symbol in theirs)
-
-
-def _outline(expression: Expression) -> object:
-    if isinstance(expression, Apply):
-        return expression.operator, *map(_outline, expression.operands)
-    return expression.text
 
 
 class Equation(NamedTuple):

@@ -70,7 +70,7 @@ _SPELLED_OUT = [
         (rf"\b({_BINDER})_([a-z]{{2}})\b", r"\1_{\2}"),  # the j of sum_ij is no factor
         (r"\blim ?\(?(\w ?-> ?[\w∞]+)\)?", r"lim_{\1}"),
         (rf"\b((?:{_BINDER})(?:[_^]\{{[^{{}}]*\}})*) of\b", r"\1"),
-        (r"(?<=\w\b) in (?=[A-Z]\b|[\[({∇])", " ∈ "),
+        (r"(?<=\w\b) in (?=[A-Z](?:\b|_)|[\[({∇])", " ∈ "),
         (r" (?:is )?(?:proportional to|propto|prop) ", " ∝ "),
         (r"\bfor ?all\b", "∀"),
         (r" (?:s\.t\.|subject to) ", ", "),

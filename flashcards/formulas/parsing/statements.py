@@ -31,7 +31,8 @@ _ROLE_AFTER: dict[str, StatementRole] = {
     **dict.fromkeys(("case", "else", "otherwise"), "case"),
 }
 # To LaTeX a tilde is a space, but not to whoever writes X ~ N(0, 1).
-_TILDE_FOR_SIM = re.compile(r"(?<=\w) ~ (?=[A-Z]\w*\(|\\mathcal)")
+_TILDE_FOR_SIM = re.compile(r"(?<=\w) ~ (?=[A-Z]\w*\(|\\mathcal)|\\text\{ ?~ ?\}")
+_SIGMA_FOR_SUM = re.compile(r"\\Sigma(?=_(?:i\b|\{i\}|\{\w ?=))")
 # All of a formula or of a bracket, as in P(A or B). LaTeX would run the letters together.
 EVENTS_IN_WORDS = re.compile(
     r"(?:^|(?<=[(|]))[A-Zpq](?: (?:and|or|\\text\{ ?(?:and|or) ?\}) [A-Zpq])+(?=$|[)|])"
@@ -76,7 +77,8 @@ def latex_statements(tex: str, macros: Macros) -> list[Statement]:
     if "\\" not in tex and FUNCTIONS.keys() & re.findall(r"(?<![^\s(])[a-z]{2,}(?= \w)", tex):
         return plain_statements(tex)
     tex = _TILDE_FOR_SIM.sub(r"\\sim ", tex).replace(" +- ", r" \pm ").replace("...", r"\dots ")
-    tex = EVENTS_IN_WORDS.sub(_with_logic_signs, tex)
+    tex = _SIGMA_FOR_SUM.sub(r"\\sum", EVENTS_IN_WORDS.sub(_with_logic_signs, tex))
+    tex = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿ]+", r"^{\g<0>}", tex)
     return statements_of(nest(latex_tokens(tex, macros)))
 
 
@@ -132,7 +134,8 @@ def _statement(piece: _Piece) -> Statement:
     relations: list[str] = []
     for token in piece.tokens:
         # With nothing before it, a tilde says "not".
-        if not token.is_symbol(*RELATIONS) or (token.text == "∼" and not _ends_operand(sides[-1])):
+        is_negation = token.text == "∼" and not at(sides[-1], len(sides[-1]) - 1).ends_operand
+        if is_negation or not token.is_symbol(*RELATIONS):
             sides[-1].append(token)
         elif sides[-1]:
             sides.append([])
@@ -140,10 +143,6 @@ def _statement(piece: _Piece) -> Statement:
     if not sides[-1]:
         del sides[-1], relations[-1:]
     return Statement(tuple(map(tuple, sides)), piece.role, tuple(relations), piece.lead_in.strip())
-
-
-def _ends_operand(tokens: list[Token]) -> bool:
-    return at(tokens, len(tokens) - 1).ends_operand
 
 
 def _has_relation(tokens: list[Token] | Tokens) -> bool:
@@ -190,6 +189,7 @@ def _parts_statements(token: Token, before: list[Token], after: Tokens) -> bool:
     is_followed_by_space = at(after, 0).spaced
     is_full_stop = token.is_symbol(".") and is_followed_by_space and not token.spaced
     is_ratio = bool(before) and not (is_followed_by_space or _has_relation(before))
+    is_ratio |= bool(re.fullmatch(r"H_?\{?[01aA]\}?", text_of(tuple(before))))  # H0: μ = 0 is one
     is_colon = token.is_symbol(":") and (not is_ratio or before[0].text in ("∀", "∃"))
     return token.kind == "break" or token.is_symbol(",", ";", "⇒", "↔") or is_full_stop or is_colon
 
