@@ -182,6 +182,7 @@ def test_an_inequality_that_points_the_other_way_is_wrong():
         (r"$\lim_{h \to 0} \sum_n e_n = 0$", "lim h->0 sum e_n = 0", "lim h->inf sum e_n = 0"),
         (r"$\int_0^1 |v|$", "int_0^1 abs(v)", "|int_0^1 v|"),
         (r"$\max_x f$", "max_x (f)", "max_y f"),
+        ("$x^T A x + b^T x$", "x^T A x + x^T b", "x^T A x + b x"),
         ("$P_e = P(a=1|b=0) = P(a=0|b=1)$", "P(a=1|b=0) = P(a=0|b=1)", "P(a=1|b=1) = P(a=0|b=1)"),
         (r"$V^\pi(s) = r + V^\pi(u)$", "V(s) = V^pi(u) + r", "V*(s) = V^pi(u) + r"),
         (r"$f(x) > 0, \forall x > 1$", "f(x) > 0 for x > 1", "f(x) > 0, exists x > 1"),

@@ -117,7 +117,7 @@ def _lacks_bars(card: Expression, typed: Expression) -> bool:
 
 def _lacks_transpose(card: Expression, typed: Expression) -> bool:
     """`w x` for `wᵀx`. Two vectors side by side are worked out as a dot product."""
-    has_sign = applications(typed, "transpose", "norm", "dot", "′", "^", "sum") or not all(
-        each.implied for each in applications(typed, "*")
-    )
-    return bool(applications(card, "transpose") and applications(typed, "*") and not has_sign)
+    own, given = (applications(each, "transpose") for each in (card, typed))
+    is_short = len(own) > len(given) and not {*names_in(*own)} <= {*names_in(*given)}
+    signs = [each.implied for each in applications(typed, "*", "norm", "dot", "′", "^", "sum")]
+    return bool(is_short and signs and all(signs))
