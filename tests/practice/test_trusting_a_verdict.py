@@ -247,3 +247,30 @@ def test_statistics_as_students_write_it(answer, same, slip):
 )
 def test_a_counter_example_to_another_part_of_the_card_is_no_evidence(answer, typed):
     assert judge_answer(answer, typed).outcome != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "same", "slip"),
+    [
+        ("Either:\n\n- $a = 0$\n- $b = 2$", "a = 0 or b = 2", "a = 0 and b = 2"),
+        ("$a = 0$ or $b = 2$", "b = 2 or a = 0", "b = 2 and a = 0"),
+        ("$a > 0$, $b > 2$", "a > 0 and b > 2", "a > 0 or b > 2"),
+        ("$2 f^{(n)}(x)$", "f^(n)(x) * 2", "2 f(x)"),
+        ("$g^{(k)}(t) = a^k$", "g^(k)(t) = a^k", "g(t) = a^k"),
+    ],
+)
+def test_a_changed_conjunction_or_a_dropped_order_is_not_right(answer, same, slip):
+    assert judge_answer(answer, same).outcome == "right"
+    assert judge_answer(answer, slip).outcome == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        (r"$5t^3\mathrm{m}$", "5t^3"),
+        (r"$\frac{\text{d}G}{\text{d}t}(t)$", "dG/dt"),
+        (r"$\sum_{i=1}^n P(Bi) P(A|Bi)$", "sum P(A|Bi) P(Bi)"),
+    ],
+)
+def test_a_card_that_may_have_been_misread_is_no_evidence(answer, typed):
+    assert judge_answer(answer, typed).outcome != "wrong"

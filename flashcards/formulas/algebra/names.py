@@ -52,6 +52,12 @@ class NameParts(NamedTuple):
         """The letters of the subscript that a sum could run over."""
         return "".join(_INDICES.findall(self.script))
 
+    @property
+    def order(self) -> str:
+        """The end of the subscript, if it may count derivatives: f⁽ⁿ⁾ is kept as `f_n`."""
+        last = self.script.rpartition(",")[2]
+        return last if re.fullmatch(r"[kmn1-9]([-+]1)?", last) else ""
+
 
 @lru_cache(maxsize=4096)
 def parts_of(name: str) -> NameParts:

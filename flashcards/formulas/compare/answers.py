@@ -120,8 +120,12 @@ class _Judge:
         def agree(own: Equation, typed: Equation) -> bool:
             return compare_statements(own, typed, comparer).outcome == "right"
 
+        # The Hi of P(Hi) is two letters on the card, but is taken for one name where it is typed.
+        misread = [w for w in statement.words if w in assumed and w.startswith(assumed[w])]
         if other := next((pair for pair in others if agree(*pair)), None):
             verdict = nearly(_either(usual, other))
+        elif verdict.outcome == "wrong" and misread:
+            verdict = unsure(f"They differ, but the card's {misread[0]} may be one name.")
         elif verdict.outcome == "wrong" and card.vocabulary.functions:
             plain = read_card(statement, self._glossary, runs, self._hints, prefers_factors=True)
             if agree(plain.readings[0], read_typed(claim, plain)[0][0]):

@@ -14,6 +14,7 @@ from flashcards.formulas.parsing.tokens import text_of
 
 _LOOKS_ALIKE = 0.5  # as np does to np(1 − p), so that a slip in one may give the other
 _LOOKS_MUCH_ALIKE = 0.75  # as a sample's variance does to the population's
+_OFFERS_A_CHOICE = re.compile(r"\b(?:or|either|(?:one|any) of)\b", re.IGNORECASE)
 # Words that work on a formula: "the square root of …", and "…, then negate it".
 _WORKS_ON_NEXT = re.compile(r"\b(?:of|over|twice|minus)\s*$", re.IGNORECASE)
 _WORKS_ON_LAST = re.compile(
@@ -58,7 +59,8 @@ def doubt_about(
     if not any(_is_an_answer(each, answer) for each in matches) or not all(map(is_covered, needed)):
         return "That is on the card, but may not be all that it asks for."
     places = [answer.statements.index(m.statement) for m in matches if _has_a_place(m, found)]
-    if places != sorted(places) or any(_is_misplaced(each, answer) for each in matches):
+    is_misplaced = places != sorted(places) or any(_is_misplaced(m, answer) for m in matches)
+    if is_misplaced or _is_joined_otherwise(matches):
         return "The formulas are on the card, but put together in another way."
     return ""
 
@@ -144,12 +146,22 @@ def _has_a_place(match: Match, found: Sequence[Statement]) -> bool:
     return follows or claim.role == "condition" or not (is_root or is_named)
 
 
+def _is_joined_otherwise(matches: Sequence[Match]) -> bool:
+    """Whether it has "and" for a choice, or "or" for a list. Both will do for x = 2 and x = 3."""
+    found = [each.statement for each in matches]
+    are_roots = all(s.is_equation and has_same_subject(s, found[0]) for s in found)
+    if are_roots and all(len(each.words) < 2 for each in found):
+        return False
+    typed = {word for each in matches[1:] for word in each.claim.lead_in.split()}
+    is_choice = any(_OFFERS_A_CHOICE.search(each.lead_in) for each in found)
+    is_list = not (is_choice or are_roots or any(each.role == "alternative" for each in found))
+    return ("and" in typed and is_choice) or ("or" in typed and is_list)
+
+
 def _is_misplaced(match: Match, answer: Answer) -> bool:
-    """Whether it has "and" for "or", ⇒ for ⇔, or the words of another: "put:" for "call:"."""
+    """Whether it has ⇒ for ⇔, or the words of another: "put:" for "call:"."""
     typed, own = match.claim.lead_in, match.statement.lead_in
-    joins = {*typed.split(), *own.split()}
-    is_root = match.claim.is_equation and len(match.claim.words) < 2  # x = 2 and x = 3
-    if joins >= {"⇒", "↔"} or (joins >= {"and", "or"} and not is_root):
+    if {*typed.split(), *own.split()} >= {"⇒", "↔"}:
         return True
     words = stems_in(typed) - stems_in(own) if stems_in(own) else set()
     return any(words & stems_in(other.lead_in) for other in answer.formulas)

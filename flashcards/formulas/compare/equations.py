@@ -176,6 +176,8 @@ class _Subject:
         ):
             return False  # KL(q, p) is not KL(p, q)
         typed, wanted = parts_of(head.text), parts_of(own.text)
+        if arguments[1] and wanted.order not in ("", typed.order):
+            return False  # f(x) is not f⁽ⁿ⁾(x)
         is_same_letter = typed._replace(script="") == wanted._replace(script="")
         is_same_letter &= (
             not wanted.script or typed.script == "new" or wanted.script.startswith(typed.script)

@@ -47,6 +47,7 @@ def _marked(part: Expression, others: set[Hashable], within: str = "") -> Expres
         return part
     if isinstance(part, Apply):
         operands = tuple(_marked(each, others, part.operator) for each in part.operands)
-        if operands != part.operands or (part.operator == within and within in _ANY_ORDER):
+        is_no_whole = part.operator == "given" or (part.operator == within and within in _ANY_ORDER)
+        if operands != part.operands or is_no_whole:
             return part._replace(operands=operands)
     return apply("mark", part)

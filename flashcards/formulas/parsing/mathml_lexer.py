@@ -151,7 +151,7 @@ class _Writer:
             if font and not font.startswith("bold"):
                 self.tokens[-1] = self._last._replace(kind="name")
         else:
-            self._add(Token("letters", text))
+            self._add(Token("name" if font == "normal" and letter in UNITS else "letters", text))
         self._font = font
 
     def _digits(self, digits: str) -> None:
@@ -178,8 +178,8 @@ class _Writer:
         is_unit = self._last.kind == "number" and re.split("[ /]", phrase)[0] in UNITS
         if not words:
             self._spaced, self._font = True, None
-        elif font == "bold" and len(text) == 1 and text.isalpha():  # \textbf{A} for \mathbf{A}
-            self._add(Token("letters", text + BOLD))
+        elif len(text) == 1 and text.isalpha() and (font == "bold" or text == "d"):
+            self._add(Token("letters", text + BOLD * (font == "bold")))  # as \mathbf or \mathrm
         elif words[0].lower().rstrip(",:") in (*CONNECTIVES, "e.g.") and words[0] != "FOR":
             self._add(Token("break", phrase.lower()))
         elif follows and (is_apart or is_unit):

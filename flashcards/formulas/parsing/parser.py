@@ -13,6 +13,7 @@ from flashcards.formulas.algebra.expression import (
     Expression,
     Name,
     Number,
+    applications,
     apply,
     factors_of,
     names_in,
@@ -189,9 +190,16 @@ class _Parser:
         while self._peek().starts_operand:
             if is_derivative_sign(factors[-1]):
                 factors.append(derivative(factors.pop(), self._run(self._power())))
+            elif self._may_be_a_point(factors[-1]) and self._usually(False):
+                self._take()
             else:
                 factors.append(self._next_factor(factors[-1]))
         return _side_by_side(factors)
+
+    def _may_be_a_point(self, before: Expression) -> bool:
+        """Whether the next bracket may say where a derivative is taken, as in dF/dx (x)."""
+        group = self._peek()
+        return group.is_group("(") and len(group.inner) == 1 and bool(applications(before, "d"))
 
     def _next_factor(self, before: Expression) -> Expression:
         following = self._peek()

@@ -248,7 +248,12 @@ def _short_ways_to(names: Set[str], preferred: Set[str], functions: Set[str]) ->
     is_summed = not functions.isdisjoint(("sum", "prod"))
     short: dict[str, str] = {}
     for among, keeps_hat in product((names, preferred), (False, True)):
-        short |= _unambiguous((w, n) for n in among for w in _short_ways(n, is_summed, keeps_hat))
+        short |= _unambiguous(
+            (way, name)
+            for name in among
+            for way in _short_ways(name, is_summed, keeps_hat)
+            if name not in functions or parts_of(name).order in way[1:]
+        )
     in_full = ((_LOOK_ALIKES[name], name) for name in names if name in _LOOK_ALIKES)
     return short | _unambiguous(in_full)  # w is ω, even beside ω_0
 
