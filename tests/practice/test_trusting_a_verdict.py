@@ -257,9 +257,13 @@ def test_a_counter_example_to_another_part_of_the_card_is_no_evidence(answer, ty
         ("$a > 0$, $b > 2$", "a > 0 and b > 2", "a > 0 or b > 2"),
         ("$2 f^{(n)}(x)$", "f^(n)(x) * 2", "2 f(x)"),
         ("$g^{(k)}(t) = a^k$", "g^(k)(t) = a^k", "g(t) = a^k"),
+        (r"$\le a + b$", "<= b + a", ">= a + b"),
+        (r"$c \le a + b$", "<= b + a", ">= a + b"),
+        (r"$\lnot p \lor q$", "~p v q", "~p v r"),
+        ("$a = 0$ o $b = 0$", "a = 0, b = 0", "a = 0 e b = 0"),
     ],
 )
-def test_a_changed_conjunction_or_a_dropped_order_is_not_right(answer, same, slip):
+def test_a_change_around_a_matching_formula_is_not_right(answer, same, slip):
     assert judge_answer(answer, same).outcome == "right"
     assert judge_answer(answer, slip).outcome == "unsure"
 
@@ -270,6 +274,10 @@ def test_a_changed_conjunction_or_a_dropped_order_is_not_right(answer, same, sli
         (r"$5t^3\mathrm{m}$", "5t^3"),
         (r"$\frac{\text{d}G}{\text{d}t}(t)$", "dG/dt"),
         (r"$\sum_{i=1}^n P(Bi) P(A|Bi)$", "sum P(A|Bi) P(Bi)"),
+        (r"$\frac{Mass\ [kg]}{Volume\ [L]}$", "mass/volume"),
+        (r"$\begin{aligned} a &= 2x & b &= 3y \end{aligned}$", "a = 2x, b = 3y"),
+        ("$(A-B)_{ij} = A_{ij} - B_{ij}$", "(A-B)_ij = A_ij - B_ij"),
+        (r"$\alpha' \beta$", "alpha' beta"),
     ],
 )
 def test_a_card_that_may_have_been_misread_is_no_evidence(answer, typed):

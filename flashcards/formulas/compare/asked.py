@@ -161,10 +161,17 @@ def _is_joined_otherwise(matches: Sequence[Match]) -> bool:
 def _is_misplaced(match: Match, answer: Answer) -> bool:
     """Whether it has ⇒ for ⇔, or the words of another: "put:" for "call:"."""
     typed, own = match.claim.lead_in, match.statement.lead_in
-    if {*typed.split(), *own.split()} >= {"⇒", "↔"}:
+    if {*typed.split(), *own.split()} >= {"⇒", "↔"} or _opens_otherwise(match):
         return True
     words = stems_in(typed) - stems_in(own) if stems_in(own) else set()
     return any(words & stems_in(other.lead_in) for other in answer.formulas)
+
+
+def _opens_otherwise(match: Match) -> bool:
+    """Whether it has "≥ b" for "≤ b" or for "a ≤ b". A bare b will do for either."""
+    typed, own = ({s.opener, *s.relations} - {""} for s in (match.claim, match.statement))
+    has_opener = match.claim.opener or match.statement.opener
+    return bool(has_opener and typed) and typed - {"="} != own - {"="}
 
 
 def has_same_subject(first: Statement, second: Statement) -> bool:

@@ -22,6 +22,7 @@ from flashcards.formulas.parsing.tokens import (
     LimitError,
     Tokens,
     leaves,
+    levels_of,
     text_of,
 )
 from flashcards.formulas.parsing.typed_names import Vocabulary, vocabulary_of
@@ -148,7 +149,7 @@ def read_card(
     may_cross = not namer.has_cross_products and bool(_MAY_CROSS.search(text))
     hints = hints._replace(
         vectors=frozenset(vectors),
-        units=_units_after(statement.sides[-1]),
+        units=_units_after(statement.sides[-1]) | _bracketed_units(sides[-1]),
         has_matrices=has_matrices,
         are_numbers=bool(_OF_NUMBERS.search(text)),
         may_cross=may_cross,
@@ -164,6 +165,12 @@ def _units_after(side: Tokens) -> frozenset[str]:
         if is_apart and token.starts_operand and words <= UNITS:
             return words
     return frozenset()
+
+
+def _bracketed_units(side: Tokens) -> frozenset[str]:
+    """The names in square brackets that are set apart, as in `Force [N]` but not `k[A]`."""
+    groups = (t for level in levels_of(side) for t in level if t.is_group("[") and t.spaced)
+    return frozenset(token.text for group in groups for token in leaves(group.inner))
 
 
 def _has_differentials(statement: Statement) -> bool:

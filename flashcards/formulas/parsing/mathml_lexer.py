@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
+from flashcards.formulas.algebra.kinds import RELATIONS
 from flashcards.formulas.algebra.names import ARROW, BAR, BOLD, HAT, TILDE
 from flashcards.formulas.latex.macros import Macros
 from flashcards.formulas.latex.to_mathml import parse_latex
@@ -119,6 +120,8 @@ class _Writer:
                 # A remark stands after the cells of the formula, or after an empty one.
                 if column and (is_cases or (column > 1 and not row[column - 1])):
                     self._add(Token("break", "if"))
+                elif column > 1 and any(each.is_symbol(*RELATIONS) for each in row[column - 1]):
+                    self._add(_ROW_BREAK)  # two equations in one row: a &= b & c &= d
                 self._add(*cell)
             self._add(Token("break", "case" if is_cases else ""))
 

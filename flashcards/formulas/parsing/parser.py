@@ -31,7 +31,7 @@ from flashcards.formulas.parsing.forms import (
     is_derivative_sign,
     over_index,
 )
-from flashcards.formulas.parsing.notation import FUNCTIONS
+from flashcards.formulas.parsing.notation import FUNCTIONS, UNITS
 from flashcards.formulas.parsing.tokens import (
     OPEN,
     UNREAD,
@@ -212,6 +212,9 @@ class _Parser:
             following.kind == "number" or (is_fraction and isinstance(before, Number))
         ):
             raise FormulaError("Two numbers stand side by side. Put a sign between them.")
+        if before == whole(0) and following.spaced and following.text not in UNITS:
+            # As a factor, the "e" of the Italian "x = 0 e y = 0" would vanish unread.
+            raise FormulaError("Put a sign or a comma after the 0.")
         return self._power()
 
     def _power(self) -> Expression:
@@ -224,11 +227,18 @@ class _Parser:
             if sign == "^":
                 expression = self._raised(expression)
             elif sign == "_":
-                expression = _subscripted(expression, self._atom())
+                expression = _subscripted(expression, self._subscript())
             elif sign != "°":
                 expression = _bounded(apply(sign.replace("ᵀ", "transpose"), expression))
         self._depth -= 1
         return expression
+
+    def _subscript(self) -> Expression:
+        """All the letters of (AB)_ij."""
+        script = [self._atom()]
+        while self._peek(-1).is_wordlike and self._peek().is_wordlike and not self._peek().spaced:
+            script.append(self._atom())
+        return _side_by_side(script)
 
     def _raised(self, base: Expression) -> Expression:
         script = text_of((self._peek(),))

@@ -44,6 +44,7 @@ class Statement(NamedTuple):
     role: StatementRole = "main"
     relations: tuple[str, ...] = ()  # one between each two sides
     lead_in: str = ""  # the prose and punctuation before it
+    opener: str = ""  # a relation with no left side, as in "≤ |x| + |y|"
 
     @property
     def words(self) -> list[str]:
@@ -142,7 +143,10 @@ def _statement(piece: _Piece) -> Statement:
             relations.append(token.text)
     if not sides[-1]:
         del sides[-1], relations[-1:]
-    return Statement(tuple(map(tuple, sides)), piece.role, tuple(relations), piece.lead_in.strip())
+    first, lead_in = at(piece.tokens, 0), piece.lead_in.strip()
+    opens = first.is_symbol(*RELATIONS) and first.text != "∼" and not relations
+    opener = first.text if opens else ""
+    return Statement(tuple(map(tuple, sides)), piece.role, tuple(relations), lead_in, opener)
 
 
 def _has_relation(tokens: list[Token] | Tokens) -> bool:
