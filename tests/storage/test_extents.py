@@ -11,9 +11,10 @@ from flashcards.cards import Grade
 from flashcards.collection.grading import grade_card
 from flashcards.collection.session import Study
 from flashcards.problems import FlashcardsError
+from flashcards.storage.files.location import copy_folder_of
 from flashcards.storage.journal import events, extents
 from flashcards.storage.journal.extents import line_by_line, read_histories, survey
-from flashcards.user_dirs import cache_folder, data_folder
+from flashcards.user_dirs import cache_folder
 from tests.support import numbered_cards
 
 AT = datetime(2030, 3, 4, tzinfo=UTC)
@@ -55,7 +56,7 @@ def test_a_journal_rewritten_under_an_open_collection_costs_no_grade(notes, has_
     card = next(iter(collection.cards()))
     reverse_journal(notes)
     if not has_copy:
-        shutil.rmtree(data_folder())
+        shutil.rmtree(copy_folder_of(notes.folder))
     grade_card(collection, card.id, Grade.GOOD)
     assert len(collection.reviews(card)) == 2
     collection.close()
@@ -79,7 +80,7 @@ def test_a_sitting_keeps_its_cards_when_the_journal_and_its_copy_are_rewritten(n
     notes.clock.pass_days(30)
     study = Study(notes.open())
     reverse_journal(notes)
-    shutil.rmtree(data_folder())
+    shutil.rmtree(copy_folder_of(notes.folder))
     while study.current:
         study.grade(Grade.GOOD)
     study.collection.close()
@@ -91,7 +92,7 @@ def test_two_processes_still_share_an_index_after_one_finds_the_journal_rewritte
     notes.grade_all()
     one, other = notes.open(), notes.open()
     reverse_journal(notes)
-    shutil.rmtree(data_folder())
+    shutil.rmtree(copy_folder_of(notes.folder))
     grade_card(one, next(one.cards()).id, Grade.GOOD)
     assert [card.reviews for card in other.cards()] == [2, 1]
     one.close()
@@ -99,8 +100,8 @@ def test_two_processes_still_share_an_index_after_one_finds_the_journal_rewritte
 
 
 def test_a_journal_can_be_rewritten_when_there_is_no_place_for_an_index_or_a_copy(notes):
-    for folder in (cache_folder(), data_folder()):
-        folder.parent.mkdir()
+    for folder in (cache_folder(), copy_folder_of(notes.folder).parent):
+        folder.parent.mkdir(parents=True, exist_ok=True)
         folder.touch()
     notes.write("a.md", numbered_cards(2))
     notes.grade_all()

@@ -11,7 +11,7 @@ from flashcards.cli import commands
 from flashcards.collection.changes import suspend
 from flashcards.collection.exams import exams_within, plan_exam
 from flashcards.storage.files.atomic import append_durably
-from flashcards.storage.files.location import VISIBLE_FOLDER, copied_roots
+from flashcards.storage.files.location import VISIBLE_FOLDER, copied_roots, copy_folder_of
 from flashcards.storage.journal import files, missing_events
 from flashcards.storage.journal.local_copy import LocalCopy
 from flashcards.user_dirs import cache_folder, data_folder
@@ -233,7 +233,8 @@ def test_erasing_reaches_the_copy_of_a_deleted_subfolder(notes):
 
 
 def test_erasing_reaches_a_subfolder_when_no_copy_can_be_kept(notes):
-    data_folder().parent.touch()
+    data_folder().mkdir(parents=True)
+    copy_folder_of(notes.folder).parent.touch()
     notes.write("course/a.md", numbered_cards(1))
     notes.grade_all(name="course")
     erase(notes.folder)
