@@ -52,6 +52,9 @@ def test_a_bar_or_a_colon_in_a_cell_is_no_delimiter():
         "sep=;\ngato;cat\nperro;dog\n",
         "Question,Answer\ngato,cat\nperro,dog\n",
         "BACK ;FRONT \ncat;gato\ndog;perro\n",
+        "Country,Capital\ngato,cat\nperro,dog\n",
+        "State,Capital\ngato,cat\nperro,dog\n",
+        "title,plural\ngato,cat\nperro,dog\n",
         "Spanish,English\ngato,cat\nperro,dog\n",
         "My pets,,\n,,\nNo.,Term,Definition\n1,gato,cat\n,,\n2,perro,dog\n\n",
         "Pets, week 1\nfront\tback\ngato\tcat\nperro\tdog\n",
@@ -85,6 +88,7 @@ def test_excels_encodings_are_read(encoding):
         ("gato,cat\nperro,dog\nave,bird, fowl\n", [*PETS, ("ave", "bird, fowl")]),
         ("gato,cat;perro,dog;ave,bird;", [*PETS, ("ave", "bird")]),
         ("Question,Reply\nWhy?,So.\n", [("Why?", "So.")]),
+        ("capital,capital\ncity,ciudad\n", [("capital", "capital"), ("city", "ciudad")]),
         ("word,palabra\nq,a\n", [("word", "palabra"), ("q", "a")]),
     ],
 )
@@ -210,7 +214,7 @@ def test_a_title_of_two_cells_is_reported_and_makes_no_card():
 
 
 def test_a_first_row_that_may_be_a_header_names_the_option():
-    assert "--header" in read("Country,Capital\nPeru,Lima\n").hints
+    assert "--header" in read("River,Mouth\nNile,Rosetta\n").hints
     assert "--header" not in read("Peru,Lima\n", header=False).hints
 
 

@@ -140,3 +140,52 @@ def test_a_short_readme_of_questions_is_read_with_the_rest_of_its_deck():
 def test_options_of_several_lines_are_known_under_any_name():
     cards = [{"pregunta": q, "otras": [f"{a}\n1", "no"], "buena": f"{a}\n1"} for q, a in WORDS]
     assert all("B) no" in front for front, _ in sides({"a.json": json.dumps(cards)}))
+
+
+def test_a_first_row_in_another_case_than_every_column_is_a_header():
+    assert sides({"a.csv": rows("{q},{a}", "Bicho,Beast\n")}) == list(map(tuple, WORDS))
+    assert sides({"a.csv": rows("{q},{a}", "lunes,Monday\n")})[0] == ("lunes", "Monday")
+
+
+def test_a_licence_is_no_card_among_questions_but_is_one_among_terms():
+    licence = "## License\n\nLeave to use a work.\n"
+    assert len(sides({"a.md": rows("## What is {q}?\n\n{a}\n") + licence})) == len(WORDS)
+    assert sides({"cards/a.md": rows("## {q}\n\n{a}\n") + licence})[-1][0] == "License"
+
+
+@pytest.mark.parametrize(
+    ("title", "below", "is_card"),
+    [("ave", "loro", True), ("ave", "Example", False), ("What is an ave?", "loro", False)],
+)
+def test_a_narrower_term_is_a_card_but_a_part_of_an_answer_is_not(title, below, is_card):
+    deck = rows("# {q}\n\n{a}\n") + f"# {title}\n\nbird\n\n## {below}\n\nparrot\n"
+    assert (sides({"cards/a.md": deck})[-1] == (below, "parrot")) == is_card
+
+
+@pytest.mark.parametrize("toggle", ["- ", "- Answer"])
+def test_a_toggle_answers_the_text_above_it(toggle):
+    deck = rows(f"```\n{{q}}()\n```\n\n{toggle}\n\n    {{a}}\n", "# Calls\n\n")
+    assert sides({"a.md": deck}) == [(f"```\n{q}()\n```", a) for q, a in WORDS]
+
+
+def test_an_essay_beside_marked_cards_is_no_card():
+    files = {"a.md": rows("{q} #flashcard\n{a}\n"), "Why I read.md": "It passes the time."}
+    assert set(guess(files).fits) == {"a.md"}
+
+
+@pytest.mark.parametrize(
+    ("names", "fields"),
+    [
+        (["Front", "Back", "ReverseCardID", "Note"], ["gato", "cat", "6101400000", "m."]),
+        (["Note ID", "Word", "Sense", "Gender"], ["17", "gato", "cat", "m."]),
+        (["Front", "Gender", "Back", "Add Reverse"], ["gato", "m.", "cat", "y"]),
+    ],
+)
+def test_a_crowdanki_note_is_read_by_its_note_types_fields(names, fields):
+    deck = {
+        "children": [{"notes": [{"fields": fields, "guid": "x", "note_model_uuid": "m"}]}],
+        "note_models": [{"crowdanki_uuid": "m", "flds": [{"name": name} for name in names]}],
+    }
+    (entry,) = guess({"deck.json": json.dumps(deck)}).entries
+    assert (entry.front, entry.back) == ("gato", "cat\n\nm.")
+    assert entry.both_ways == ("Add Reverse" in names)

@@ -1,8 +1,11 @@
 """What a field's name says that it holds."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
+
+from flashcards.formats.records.record import SIDES
 
 
 class FieldRole(StrEnum):
@@ -129,6 +132,25 @@ def answer_rank(name: str) -> int:
 
 def _words(name: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(name[:60])]
+
+
+def names_in_note_type(names: Sequence[str]) -> tuple[str, ...]:
+    """An Anki note type's fields as a record's. `Front` and `Back`, or the first two, are sides.
+
+    An id keeps its name and so is not shown, but any other field is an extra.
+    """
+    known = {}
+    for place, words in enumerate(map(_words, names)):
+        if words[-1:] in (["id"], ["guid"], ["uuid"]):
+            known[place] = names[place]
+        elif len(words) == 2 and role_named(words[1]) is FieldRole.REVERSE:  # `Add Reverse`
+            known[place] = FieldRole.REVERSE.value
+    plain = list(map(plain_name, names))
+    places = [place for place in range(len(names)) if place not in known]
+    if "front" in plain and "back" in plain:
+        places = [plain.index("front"), plain.index("back")]
+    known |= zip(places, SIDES, strict=False)
+    return tuple(known.get(place, FieldRole.EXTRA.value) for place in range(len(names)))
 
 
 def names_both_sides(names: list[str]) -> bool:

@@ -24,6 +24,7 @@ _QUESTION, _ANSWER, _EXTRA = FieldRole.QUESTION, FieldRole.ANSWER, FieldRole.EXT
 # A table with one of these was made for Anki, where the first field asks.
 _ANKI_MARK = re.compile(r"\[sound:|<img |<br ?/?>")
 _FEWEST_OPTIONS = 3
+_LABELS = (FieldRole.TAGS, FieldRole.STATE)
 
 
 def find_roles(records: Sequence[Record]) -> list[FieldRole] | None:
@@ -113,7 +114,7 @@ def _could_be_sides(
     filled = [(role, field) for role, field in zip(roles, fields, strict=True) if field.filled]
     sides = [field for role, field in filled if role in (None, _QUESTION)]
     if len(sides) < wanted and _QUESTION not in roles:  # a `topic` that never repeats is a title
-        titles = [f for role, f in filled if role is FieldRole.TAGS or f.name.lower() == "key"]
+        titles = [f for role, f in filled if role in _LABELS or f.name.lower() == "key"]
         sides = [f for _, f in filled if f in sides or (f in titles and not f.is_labels)]
     if len(sides) == len(filled) <= 2:
         return sides

@@ -8,7 +8,7 @@ from flashcards.formats.kinds import JSON_ENDINGS, MARKDOWN_ENDINGS, YAML_ENDING
 from flashcards.formats.parsed_deck import MOST_SHARED_TAGS, merged
 from flashcards.formats.read_options import Hint, UnclearError
 from flashcards.formats.records.entries import deck_named, left_out, split_tags
-from flashcards.formats.records.names import FieldRole, answer_rank, role_named
+from flashcards.formats.records.names import FieldRole, answer_rank, names_in_note_type, role_named
 from flashcards.formats.records.record import SIDES, FieldValue, Record
 from flashcards.formats.shapes.json_tree import parse_json
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -155,12 +155,22 @@ def _without_settings(records: list[Record]) -> list[Record]:
     return [record for record in records if _TIMES_THE_SETTINGS * kinds[record.names] > most]
 
 
+def _note_types(models: Container) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The id of each note type that CrowdAnki lists, and the names for its notes' fields."""
+    for model in _objects(models.items):
+        uuid, fields = _values(model, ["crowdanki_uuid", "flds"])
+        if isinstance(fields, Container):
+            names = [str(_fields(field).get("name")) for field in _objects(fields.items)]
+            yield str(uuid), names_in_note_type(names)
+
+
 class _Walk:
     """`place` is a record of what cards inherit there: deck, tags, headings and `reverse`."""
 
     def __init__(self, file: DeckFile) -> None:
         self._path, self._is_question_named = file.path, "question" in file.options.columns
         self.problems: list[Problem] = []
+        self._note_types: dict[str, tuple[str, ...]] = {}
 
     def named(self, container: Container, place: Record) -> Iterator[Record]:
         """The cards that are known by their keys. Their neighbours in a list are cards too."""
@@ -183,7 +193,8 @@ class _Walk:
                 yield from self._record(node.line, names, _values(node, names), place)
             elif key == "fields" and not node.is_mapping and {"guid", "tags"} & set(keys):
                 # An Anki note, as CrowdAnki and genanki list it.
-                names = (*SIDES, *["extra"] * len(node.items))
+                (model,) = _values(container, ["note_model_uuid"])
+                names = self._note_types.get(str(model)) or (*SIDES, *["extra"] * len(node.items))
                 yield from self._record(container.line, names, node.items, place)
 
     def whole(self, document: Container) -> Iterator[Record]:
@@ -250,6 +261,8 @@ class _Walk:
                 place = place._replace(tags=merged(place.tags, tags)[:MOST_SHARED_TAGS])
             elif role is FieldRole.REVERSE and isinstance(value, str):
                 place = place._replace(names=(name,), values=(value,))
+            elif name == "note_models" and isinstance(value, Container):
+                self._note_types |= _note_types(value)
             elif name in ("title", "name") and isinstance(value, str) and value:
                 place = place._replace(headings=(*place.headings, value))
         return place

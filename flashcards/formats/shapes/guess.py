@@ -27,6 +27,7 @@ _CLEARLY_MORE = 1.15
 _FAVOUR_FOR_SEVERAL = 1.2  # cards in a file, over one that takes the rest as its answer
 _FAVOUR_FOR_MAIN_SHAPE = 1.5
 _FEWEST_DISTINCT = 0.2
+_NEARLY_ALL = 0.9
 _LIKE_THE_REST = 0.15  # the likeness that is enough in a deck's main shape
 _FEWEST_AMONG_NOTES = 8  # cards; a note may well have a few questions
 
@@ -181,10 +182,16 @@ def _chosen_fits(files: Sequence[TriedFile], name: str) -> dict[str, ShapeFit]:
     """
     main = [f for each in files if (f := each.fits.get(name)) and f.is_plausible]
     is_quiz = 2 * sum(fit.asking * fit.cards for fit in main) >= sum(fit.cards for fit in main)
+    marked = sum(fit.cards for fit in main if fit.evidence >= Evidence.LABELLED)
+    are_marked = marked > max(2 * len(main), _NEARLY_ALL * sum(fit.cards for fit in main))
     chosen = {}
     for each in files:
         merits = {}
         for shape, fit in (_declared(each.fits) or each.fits).items():
+            # Beside files that mark card after card, an essay called "Why I read" is none.
+            is_slight = fit.cards == 1 or not fit.is_convincing
+            if are_marked and is_slight and fit.evidence <= Evidence.OUTLINE:
+                continue
             # Beside files of questions, one whose many titles seldom ask is an ordinary note.
             could_be_note = is_quiz and shape == "headings" and fit.cards > 1
             if shape == name and fit.likeness >= (PLAUSIBLE if could_be_note else _LIKE_THE_REST):

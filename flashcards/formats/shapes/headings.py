@@ -8,7 +8,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import asks
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
 from flashcards.markup import spans
@@ -25,11 +25,17 @@ _PART_OF_ESSAY = re.compile(
     r"|example|key (?:insight|takeaway|idea|point|concept))s?\W*",
     re.IGNORECASE,
 )
+_ABOUT_THE_DECK = re.compile(
+    r"\W*(?:licen[cs]e|contribut(?:e|ing|ions?|ors)|acknowledge?ments|credits|disclaimer"
+    r"|(?:table of )?contents)\W*",
+    re.IGNORECASE,
+)
 _CARD_ID = re.compile(r"<!-- ?\w*I[Dd]: ?\d+")
 _LINKS = re.compile(f"{spans.LINK}+")
 _NEARLY_AS_MUCH = 0.7
 _NEARLY_ALL = 0.9
 _FEWEST_TO_LEVEL = 3
+_LONGEST_MEANING = 300  # on average
 
 
 class _Title(NamedTuple):
@@ -55,17 +61,19 @@ def find(file: DeckFile) -> FoundRecords:
     numbered = [each for each in series if len(each) == len(ids)]
     declared = [each for each in numbered if 0 < ids[0] - each[0].title.row <= 2]
     sections = _as_one_card(_likeliest(declared or numbered or series, len(layout.mask)))
+    titles = [section.title.text for section in sections]
+    is_quiz = 2 * sum(map(asks, titles)) >= len(titles)  # in a list of terms, "License" is one
     records = [
         layout.titled_record(title.row, end, title.text)
         for title, end, _ in sections
         if not _is_contents(layout, title.row, end)
+        if not (is_quiz and _ABOUT_THE_DECK.fullmatch(title.text))
     ]
     records = [record for record in records if record.values[1] or asks(str(record.values[0]))]
     if numbered or layout.marks_answers(records):
         return FoundRecords(records, Evidence.DECLARED if declared else Evidence.LABELLED)
-    titles = [section.title.text for section in sections]
     parts = sum(bool(_PART_OF_ESSAY.fullmatch(title)) for title in titles)
-    is_essay = 2 * sum(map(asks, titles)) < len(titles) < _TERMS_FOR_ONE_PART * parts
+    is_essay = not is_quiz and len(titles) < _TERMS_FOR_ONE_PART * parts
     return FoundRecords(records, Evidence.COMMON if is_essay else Evidence.OUTLINE)
 
 
@@ -96,17 +104,37 @@ def _without_prompts(titles: list[_Title]) -> list[_Title]:
 
 
 def _levelled(layout: NoteLayout, titles: list[_Title]) -> list[_Title]:
-    """The titles with every question at one level, if nearly all headings over text are questions.
+    """The titles with every card at one level, where cards stand at several.
 
-    Then their levels are slips. An answer with real parts has titles such as "Example" too.
+    If nearly all headings over text are questions, their levels are slips. An answer with real
+    parts has titles such as "Example" too.
     """
     plain = [each for each in titles if each.style == "plain"]
     over_text = [each for each in plain if not HEADING.match(layout.row_below(each.row))]
-    questions = {each for each in over_text if each.text.endswith(("?", "？"))}
-    if len(questions) < max(_FEWEST_TO_LEVEL, _NEARLY_ALL * len(over_text)):
-        return titles
-    level = mode(sorted(each.level for each in questions))
-    return [each._replace(level=level) if each in questions else each for each in titles]
+    cards = {each for each in over_text if each.text.endswith(("?", "？"))}
+    if len(cards) < max(_FEWEST_TO_LEVEL, _NEARLY_ALL * len(over_text)):
+        if not _is_glossary(layout, over_text):
+            return titles
+        cards = set(over_text)
+    level = mode(sorted(each.level for each in cards))
+    return [each._replace(level=level) if each in cards else each for each in titles]
+
+
+def _is_glossary(layout: NoteLayout, titles: list[_Title]) -> bool:
+    """Whether these are terms with short meanings, of which a few have narrower terms below them.
+
+    The parts of an answer would stand under a question, or have titles that recur.
+    """
+    if len(titles) < ENOUGH_TO_JUDGE:
+        return False
+    levels, texts = [each.level for each in titles], [each.text for each in titles]
+    return (
+        2 * levels.count(min(levels)) > len(levels)
+        and len(set(texts)) == len(texts)
+        and not any(map(_PART_OF_ESSAY.fullmatch, texts))
+        and not any(asks(a.text) and a.level < b.level for a, b in pairwise(titles))
+        and len(layout.mask) < _LONGEST_MEANING * len(titles)
+    )
 
 
 def _series(layout: NoteLayout, titles: list[_Title]) -> list[list[_Section]]:

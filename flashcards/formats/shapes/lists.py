@@ -1,11 +1,12 @@
 """A list item is the question, and what is indented under it or follows a mark the answer."""
 
 import re
+from itertools import pairwise
 
 from flashcards.formats.kinds import NOTE_ENDINGS
 from flashcards.formats.records.content import asks
 from flashcards.formats.records.record import Record
-from flashcards.formats.shapes.layout import NoteLayout, plain_title
+from flashcards.formats.shapes.layout import NoteLayout, plain_title, without_answer_mark
 from flashcards.formats.shapes.shape import DeckFile, Evidence, FoundRecords, Shape
 from flashcards.markup.syntax import BULLET, HEADING, RULE
 
@@ -17,10 +18,13 @@ _MARKS = (
     (re.compile(r"(?:(?<=:\*\*)|:) "), Evidence.COMMON),
 )
 _NEARLY_ALL = 0.9
+_FEWEST_TOGGLES = 3
 
 
 def find(file: DeckFile) -> FoundRecords:
     layout = file.layout
+    if toggles := _toggles(layout):
+        return FoundRecords(toggles, Evidence.LABELLED)
     nested, items = _nested(layout), _items(layout)
     is_flat = not any(record.values[1] for record in nested)
     for mark, evidence in _MARKS:
@@ -29,10 +33,35 @@ def find(file: DeckFile) -> FoundRecords:
     return FoundRecords(nested)
 
 
+def _outermost(layout: NoteLayout) -> list[tuple[int, int]]:
+    """Each row that is not indented, and the end of what is indented under it."""
+    starts = [index for index, row in enumerate(layout.rows) if row[:1].strip()]
+    return list(pairwise([*starts, len(layout.rows)]))
+
+
+def _toggles(layout: NoteLayout) -> list[Record]:
+    """An item that is blank or says only "Answer" hides the answer to the text above it.
+
+    Notion exports its toggles so. None unless nearly all items are such.
+    """
+    records, items, top = [], 0, 0
+    for start, end in _outermost(layout):
+        row = layout.rows[start]
+        if bullet := BULLET.match(row):
+            items += 1
+            title = row[bullet.end() :].strip()
+            if not (title and without_answer_mark(title)):
+                if question := layout.text(top, start):
+                    records.append(layout.record(top, end, question, layout.text(start + 1, end)))
+                top = end
+        elif HEADING.match(row) or RULE.match(row):
+            top = end
+    return records if len(records) >= max(_FEWEST_TOGGLES, _NEARLY_ALL * items) else []
+
+
 def _nested(layout: NoteLayout) -> list[Record]:
     rows, records = layout.rows, []
-    unindented = [index for index, row in enumerate(rows) if row[:1].strip()]
-    for start, end in zip(unindented, [*unindented[1:], len(rows)], strict=False):
+    for start, end in _outermost(layout):
         bullet = BULLET.match(rows[start])
         if bullet and not HEADING.match(rows[start], bullet.end()):
             title = plain_title(layout.row_text(start)[bullet.end() :])

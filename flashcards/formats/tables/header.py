@@ -1,5 +1,6 @@
 """Which row of a table names its columns."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,7 +17,13 @@ from flashcards.formats.tables.split import TableRow
 
 _MOST_TITLE_ROWS = 20
 _LONGEST_NAME = 40
-_PLAIN_HEADERS = ("name", "title", "content", "value", "target")  # which say nothing of a role
+# Words for a kind of thing, which head a column but say nothing of its role.
+_KINDS = re.compile(
+    "name|title|content|value|target|country|capital|city|region|continent|flag|currency|language"
+    "|singular|plural|gender|article|noun|verb|adjective|infinitive|present|past|participle|tense"
+    "|synonym|antonym|opposite|letter|kana|hiragana|katakana|element|symbol|formula|unit|quantity"
+    "|acronym|abbreviation|command|shortcut|action|function|purpose|port|protocol|year|event|person"
+)
 _ROWS_COMPARED = 200
 _BOOKKEEPING = (FieldRole.ID, FieldRole.TAGS, FieldRole.DECK)
 
@@ -50,8 +57,9 @@ def _could_head(row: TableRow, below: Sequence[TableRow]) -> bool:
     fields = sample_fields(row.cells, [other.cells for other in below if other.cells != row.cells])
     fields = [field for field in fields if field.name and field.name not in field.cells]
     roles = [role for field in fields if (role := role_named(field.name))]
-    signs = sum(plain_name(field.name) in _PLAIN_HEADERS for field in fields)
+    signs = sum(map(bool, map(_KINDS.fullmatch, {plain_name(field.name) for field in fields})))
     signs += len(roles) + sum(map(_signs_in_column, fields))
+    signs += 2 * (len(fields) > 1 and all(map(_differs_in_case, fields)))
     return signs > 1 or (len(row.cells) > 2 and any(role in _BOOKKEEPING for role in roles))
 
 
@@ -64,6 +72,12 @@ def _signs_in_column(field: FieldSample) -> int:
         return 1 + (is_many or (field.counts_rows and len(field.filled) > 1))
     is_short = is_many and 2 * len(field.name) < min(map(len, field.filled))
     return field.is_questions or is_short or (is_many and field.is_labels)
+
+
+def _differs_in_case(field: FieldSample) -> bool:
+    """As `Animal` does over many words in lower case, or `river` over names."""
+    is_many = len(field.filled) >= ENOUGH_TO_JUDGE
+    return is_many and field.name[0].isupper() not in (cell[0].isupper() for cell in field.filled)
 
 
 def _follows_title(rows: Sequence[TableRow], index: int) -> bool:
