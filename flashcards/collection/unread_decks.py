@@ -13,13 +13,13 @@ import tomlkit
 from flashcards.collection.collection import Collection
 from flashcards.collection.edit_settings import editing_settings, settings_root
 from flashcards.collection.recording import recording
-from flashcards.formats.kinds import MAX_FILE_BYTES, NOTE_ENDINGS
-from flashcards.formats.read_options import AS_NOTES, ReadOptions
+from flashcards.formats.kinds import MARKDOWN_ENDINGS, MAX_FILE_BYTES, NOTE_ENDINGS
+from flashcards.formats.read_options import AS_NOTES, ReadOptions, UnclearError
 from flashcards.formats.shapes.fit import TriedFile, try_shapes
 from flashcards.formats.shapes.guess import ShapeGuess, find_decks, is_about_repository
-from flashcards.formats.shapes.shape import DeckFile
+from flashcards.formats.shapes.shape import DECK_NAME, DeckFile
 from flashcards.markup.drawings import DRAWING_ENDING
-from flashcards.problems import Problem
+from flashcards.problems import FlashcardsError, Problem
 from flashcards.progress import Progress, silently
 from flashcards.storage.files.location import SETTINGS_FILE, is_under
 from flashcards.storage.files.scan import stamp_of
@@ -36,7 +36,7 @@ _TIMES_THE_CARDS = 3
 
 class UnreadDeck(NamedTuple):
     path: str  # of its file or folder, from the top of the collection
-    cards: int
+    cards: int  # 0 if it only says that it is a deck, and no shape reads it
     description: str  # "a heading each"
     samples: list[tuple[str, str]]
     rules: dict[str, ReadOptions]  # that would have it read, by path; none if its shape is unclear
@@ -100,13 +100,37 @@ def _search(collection: Collection, names: list[str], progress: Progress) -> Ite
     files = tried_files(collection, names, ReadOptions(), progress)
     top = "" if collection.location.is_file else f"{collection.scope}/".lstrip("/")
     files = [each for each in files if collection.location.is_file or not is_about_repository(each)]
-    for path, guess in find_decks(files, top, is_all=not collection.count()):
+    decks = list(find_decks(files, top, is_all=not collection.count()))
+    for path, guess in decks:
         inside = [each for each in files if each.file.path.startswith(path)]
         place = collection.scope if collection.location.is_file else path.rstrip("/")
         rules = {} if guess.rival else rules_for(guess, inside, ReadOptions())
         description = guess.shape.description
         dismissal = digest("unread deck", place, description)
         yield UnreadDeck(place, guess.cards, description, guess.samples, rules, [dismissal])
+    read = {path for _, guess in decks for path in guess.fits}
+    rest = [each for each in files if not (each.usual or each.file.path in read)]
+    for place in _unclear_places(collection, rest, is_all=not (decks or collection.count())):
+        yield UnreadDeck(place, 0, "", [], {}, [digest("unclear deck", place)])
+
+
+def _unclear_places(collection: Collection, files: list[TriedFile], *, is_all: bool) -> list[str]:
+    """Where files that no shape reads seem meant as a deck: by their names, or as unclear tables.
+
+    Notes have data sets and a page about Anki among them, so one sign is enough only if most
+    files show it and they are all that there is to study.
+    """
+    named, unclear = set(), set()
+    for each in files:
+        with suppress(FlashcardsError):  # text that cannot be decoded is reported as such
+            if each.file.is_named_as_deck and each.file.data.strip():
+                named.add(each.file.path)
+        if isinstance(each.error, UnclearError) and not each.file.ends_with(MARKDOWN_ENDINGS):
+            unclear.add(each.file.path)
+    is_named = DECK_NAME.search(collection.location.opened.name)
+    if is_all and (is_named or 2 * len(named | unclear) > len(files)):
+        return [collection.scope]
+    return [commonpath(list(named & unclear))] if named & unclear else []
 
 
 def _unread_files(collection: Collection) -> dict[str, tuple[int, int]]:
@@ -150,7 +174,11 @@ def as_problem(collection: Collection, deck: UnreadDeck) -> Problem:
     command = shlex.join(["flashcards", "import", "--in-place", str(place), str(collection.folder)])
     path = "." if place == collection.folder else collection.relative(deck.path)
     message = f"this looks like {counted(deck.cards, 'card')}, {deck.description}, and is not read"
-    return Problem(path, 1, "warning", "unread-deck", message, f"To study it, run: {command}")
+    remedy = f"To study it, run: {command}"
+    if not deck.cards:
+        message = "this seems meant as a deck, but its cards are not clear and it is not read"
+        remedy = f"To see why, and any ways to read it, run: {command}"
+    return Problem(path, 1, "warning", "unread-deck", message, remedy)
 
 
 def rules_for(

@@ -84,6 +84,30 @@ def test_check_reports_an_unread_deck_and_its_advice_works(notes, name, text, co
     assert (notes.folder / name).read_text() == text
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"words.csv": "gato,el,cat\nperro,el,dog\n"},
+        {"flashcards.txt": "gato/cat\nperro/dog\n"},
+        {"cards/words.csv": "gato,el,cat\nperro,el,dog\n", "own.md": "mine || yes\n"},
+    ],
+)
+def test_check_reports_a_deck_that_no_shape_reads(notes, files):
+    for name, text in files.items():
+        notes.write(name, text)
+    (problem,) = run_json("check", notes.folder)["problems"]
+    advice = run(*shlex.split(problem["remedy"].partition("run: flashcards")[2]))
+    assert advice.exit_code == 1
+    assert "--columns" in advice.output or "--delimiter" in advice.output
+
+
+def test_a_data_set_or_a_page_about_anki_among_notes_is_no_unread_deck(notes):
+    for name in ("a.md", "b.md", "c.md", "anki.md"):
+        notes.write(name, LECTURE)
+    notes.write("data.csv", "1,2,3,4\n5,6,7,8\n")
+    assert run_json("check", notes.folder)["problems"] == []
+
+
 def test_the_search_for_unread_decks_is_repeated_only_after_a_change(notes, monkeypatch):
     (notes.folder / "deck.md").write_text(QUESTIONS)
     first = run("check", notes.folder).stdout
