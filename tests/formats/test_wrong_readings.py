@@ -189,3 +189,10 @@ def test_a_crowdanki_note_is_read_by_its_note_types_fields(names, fields):
     (entry,) = guess({"deck.json": json.dumps(deck)}).entries
     assert (entry.front, entry.back) == ("gato", "cat\n\nm.")
     assert entry.both_ways == ("Add Reverse" in names)
+
+
+def test_terms_and_meanings_on_alternate_lines_are_read_only_while_in_step():
+    deck = rows("{q}\nthe animal called {a}")
+    assert sides({"cards/a.txt": deck}) == [(q, f"the animal called {a}") for q, a in WORDS]
+    with pytest.raises(UnclearError):
+        guess({"a.txt": f"{deck}stray\n{deck}stray\n"})

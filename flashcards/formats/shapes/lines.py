@@ -3,6 +3,7 @@
 import re
 
 from flashcards.formats.kinds import NOTE_ENDINGS
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -25,7 +26,7 @@ def find(file: DeckFile) -> FoundRecords:
             record = layout.record(start, end, question, answer)
             records.append(record.with_field("reverse", str(bool(tag["reverse"]))))
         return FoundRecords(records, Evidence.LABELLED)
-    if groups := _pairs(layout) or _set_apart(layout):
+    if groups := _pairs(layout) or _set_apart(layout) or _in_turn(layout):
         extents = [(rows[0], rows[-1] + 1) for rows in groups]
         return FoundRecords(_titled(layout, extents), Evidence.REGULAR)
     starts = [n for n, row in plain if len(row) > 1 and row.rstrip().endswith(("?", "？"))]
@@ -59,6 +60,21 @@ def _set_apart(layout: NoteLayout) -> list[list[int]]:
     groups = [] if layout.headings else _groups(layout, least_gap=2)
     cards = [rows for rows in groups if len(rows) > 1 and not opener_length(layout.rows[rows[0]])]
     return cards if len(cards) >= max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(groups)) else []
+
+
+def _in_turn(layout: NoteLayout) -> list[list[int]]:
+    """Each two lines of one unbroken run, if the second is nearly always longer, as a meaning is.
+
+    A line too many or too few would turn the pairs below it round, and so shows.
+    """
+    runs = _groups(layout, least_gap=1)
+    if len(runs) != 1 or len(runs[0]) % 2 or any(opener_length(layout.rows[n]) for n in runs[0]):
+        return []
+    pairs = [[row, row + 1] for row in runs[0][::2]]
+    longer = [layout.size(a, b) < layout.size(b, b + 1) for a, b in pairs]
+    is_turned = any(not any(longer[n : n + _FEWEST_QUESTIONS]) for n in range(len(pairs) - 2))
+    is_regular = sum(longer) >= max(ENOUGH_TO_JUDGE, _NEARLY_ALL * len(pairs))
+    return pairs if is_regular and not is_turned else []
 
 
 def _groups(layout: NoteLayout, least_gap: int) -> list[list[int]]:
