@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 
 from flashcards.formats.markdown.obsidian_settings import Vault, load_vault
@@ -77,7 +78,7 @@ class Store:
         unsaved = [
             (root, piece)
             for root, lines in lines_by_root.items()
-            for piece in files.in_pieces(lines)
+            for piece in files.in_pieces(BytesIO(lines))
         ]
         # If the index fails part way, its rebuilding finds what was saved; the rest goes on.
         self.index.with_recovery(write)

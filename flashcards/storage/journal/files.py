@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,35 +132,28 @@ def append(lines: bytes, root: Path, current: Path | None = None, machine: str =
 
 def as_new_files(lines: Iterable[bytes], root: Path) -> Iterator[tuple[str, bytes]]:
     """The files, by their names under a root, that add these lines to its journal."""
-    folder, remaining = folder_in_use(root), iter(lines)
-    needs_attributes = not os.path.lexists(attributes := _attributes_of(folder))
-    while piece := b"".join(_one_file_of(remaining)):
+    folder = folder_in_use(root)
+    for number, piece in enumerate(in_pieces(lines)):
         yield (folder / _new_file_name()).relative_to(root).as_posix(), piece
-        if needs_attributes:
-            needs_attributes = False
+        if number == 0 and not os.path.lexists(attributes := _attributes_of(folder)):
             yield attributes.relative_to(root).as_posix(), GIT_ATTRIBUTES.encode()
 
 
-def _one_file_of(lines: Iterator[bytes]) -> Iterator[bytes]:
-    size = 0
-    for line in lines:
-        yield line
-        if (size := size + len(line)) >= FILE_LIMIT_BYTES:
-            return
-
-
-def in_pieces(lines: bytes) -> Iterator[bytes]:
+def in_pieces(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Whole lines, a file's worth at a time."""
-    start = 0
-    while start < len(lines):
-        end = lines.find(b"\n", start + FILE_LIMIT_BYTES) + 1 or len(lines)
-        yield lines[start:end]
-        start = end
+    piece = bytearray()
+    for line in lines:
+        piece += line
+        if len(piece) > FILE_LIMIT_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    if piece:
+        yield bytes(piece)
 
 
 def write_again(file: JournalFile, root: Path) -> None:
     """Put a file's lines in a root's journal, under the name of the machine that wrote them."""
-    for piece in in_pieces(file.read()):
+    for piece in in_pieces(BytesIO(file.read())):
         append(piece, root, machine=machine_of(file))
 
 
