@@ -1,8 +1,9 @@
 """Cards and their schedules, as frozen values."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from enum import IntEnum, StrEnum
+from functools import partial
 from typing import Literal, NamedTuple
 
 STARTING_EASE_HUNDREDTHS = 250
@@ -57,6 +58,10 @@ class Review(NamedTuple):
     kind: ReviewKind
     interval_days: int  # that resulted, as did the ease
     ease_hundredths: int
+
+
+# Takes half the time of `Review(*fields)`, which counts when there are a million.
+as_review: Callable[[Iterable[object]], Review] = partial(tuple.__new__, Review)
 
 
 class Blank(NamedTuple):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, partial
+from functools import cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from flashcards.cards import (
     Review,
     ReviewKind,
     Schedule,
+    as_review,
 )
 from flashcards.interchange.anki.catalogue import Catalogue
 from flashcards.interchange.model import Reset, SourceHistory
@@ -52,7 +53,6 @@ _GRADES = f"""
         AND id > :after AND id <= {_LAST_TIMESTAMP * 1000} ORDER BY id LIMIT 100000)
 """
 _decode_numbers = msgspec.json.Decoder(list[int]).decode
-_as_review = partial(tuple.__new__, Review)  # in half the time of `Review._make`
 _LATEST_RESETS = f"""
     SELECT cid, max(id) FROM revlog
     WHERE ease = 0 AND type = 4 AND factor = 0 AND id BETWEEN 0 AND {_LAST_TIMESTAMP * 1000}
@@ -121,7 +121,7 @@ class Histories:
             days, given = map(self._day_of_quarter, quarters), map(grades.get, buttons)
             kind = [kinds[is_cram] for is_cram in crammed]
             rows = zip(at_ms, days, given, taken_ms, kind, *results, strict=True)
-            for card_id, review in zip(card_ids, map(_as_review, rows), strict=True):
+            for card_id, review in zip(card_ids, map(as_review, rows), strict=True):
                 reviews[card_id].append(review)
         return reviews
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from flashcards.cards import Grade, Review, ReviewKind, Schedule
+from flashcards.cards import Grade, Review, ReviewKind, Schedule, as_review
 from flashcards.scheduling.scheduler import needs_repeat
 from flashcards.storage.journal import events
 from flashcards.storage.journal.events import Event, Fingerprint, Reviewed, Undone
@@ -148,7 +148,7 @@ def _review(history: History, event: Reviewed) -> None:
         at_ms += 1
     interval_days, ease = (result.interval_days, result.ease_hundredths) if result else (0, 0)
     fields = at_ms, day, event.grade, event.duration_ms, kind, interval_days, ease
-    reviews[at_ms] = tuple.__new__(Review, fields)  # in half the time of `Review(*fields)`
+    reviews[at_ms] = as_review(fields)
     if kind is _CRAM:
         history.first_result = history.first_result or result
         return
