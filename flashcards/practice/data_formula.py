@@ -23,9 +23,9 @@ from flashcards.formulas.algebra.expression import (
 )
 from flashcards.formulas.algebra.instance import Instance
 from flashcards.formulas.algebra.kinds import NO_HINTS, RELATIONS, kinds_in, statistic_of
-from flashcards.formulas.algebra.names import BAR, at_indices, parts_of
+from flashcards.formulas.algebra.names import BAR, parts_of
 from flashcards.formulas.algebra.printing import to_text
-from flashcards.formulas.algebra.series import completed
+from flashcards.formulas.algebra.series import at_index, completed
 from flashcards.formulas.numbers import Value, show_number
 from flashcards.practice.drill_numbers import ATTEMPTS, is_telling, possible_results
 from flashcards.practice.drill_probabilities import distribution
@@ -127,8 +127,8 @@ class DataFormula:
         def written_out(part: Expression) -> Expression:
             if not (isinstance(part, Apply) and part.operator == "sum"):
                 return part
-            terms = [_at_row(part.operands[0], row + 1) for row in range(int(numbers["n"]))]
-            return plus(*terms)
+            rows = range(1, int(numbers["n"]) + 1)
+            return plus(*(at_index(part.operands[0], _INDEX.text, whole(row)) for row in rows))
 
         means = [f"{name} = {show_number(numbers[name])}" for name in self.means]
         steps = to_text(rewrite(self.expression, written_out), numbers)
@@ -140,11 +140,6 @@ def _is_varied(values: list[Fraction]) -> bool:
     if max(values) <= 1:
         return 0 <= min(values) < max(values)
     return min(values) > 0 and len(set(values)) == len(values)
-
-
-def _at_row(term: Expression, row: int) -> Expression:
-    names = {name: Name(at_indices(name, {_INDEX.text: row})) for name in names_in(term)}
-    return substitute(term, {**names, _INDEX.text: whole(row)})
 
 
 def read_data_formula(subject: str, question: str, written: Expression) -> DataFormula | None:
