@@ -145,8 +145,8 @@ class ScalarExercise:
     @property
     def question(self) -> str:
         given = ", ".join(f"{name} = {show_number(value)}" for name, value in self.values.items())
-        angles = " Angles are in radians." if self.formula.has_angles else ""
-        return f"{self.topic}\nGiven {given}, what is {self.formula.subject}?{angles}".strip()
+        angles = "Angles are in radians." if self.formula.has_angles else ""
+        return _question(self.topic, given, self.formula.subject, angles)
 
     def mark(self, typed: str) -> Marking:
         working = [scalar_working(self.formula, self.values)]
@@ -169,8 +169,7 @@ class DataExercise:
             f"{label} = ({', '.join(map(show_number, values))})"
             for label, values in self.data.items()
         )
-        asked = f"Given {given}, what is {self.formula.subject}? {self.formula.remark}"
-        return f"{self.topic}\n{asked}".strip()
+        return _question(self.topic, given, self.formula.subject, self.formula.remark)
 
     def mark(self, typed: str) -> Marking:
         return _marking(typed, self.formula.value(self.data), self.formula.working(self.data))
@@ -190,6 +189,10 @@ def drill_for(card: Card, macros: Macros) -> Drill | None:
     if over_data := data_formula_on(card, macros):
         return lambda rng: DataExercise(over_data, over_data.fresh_data(rng), topic_of(card))
     return None
+
+
+def _question(topic: str, given: str, subject: str, remark: str) -> str:
+    return f"{topic}\nGiven {given}, what is {subject}? {remark}".strip()
 
 
 def _marking(typed: str, value: Value | None, working: list[str]) -> Marking:
