@@ -5,7 +5,6 @@ Each takes the card's expression, the typed one, and a test of whether two expre
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
@@ -29,6 +28,7 @@ from flashcards.formulas.algebra.expression import (
     whole,
 )
 from flashcards.formulas.algebra.kinds import (
+    GROWTH,
     LOGIC,
     MOMENTS,
     RELATIONS,
@@ -105,15 +105,14 @@ def _other_antiderivative(card: Expression, typed: Expression, same: Same) -> Ve
 def _same_growth(card: Expression, typed: Expression, _: Same) -> Verdict | None:
     """`O(n(n − 1)/2)` for `O(n²)`: their ratio settles as n grows."""
     match card, typed:
-        case Apply("call", (Name("O" | "Θ" | "Ω") as head, own)), Apply("call", (other, given)):
+        case Apply("call", (head, own)), Apply("call", (other, given)) if head in GROWTH:
             ratio = with_log(apply("/", own, given), "ln")
             names = list(enumerate(names_in(ratio), start=1))  # each grows at its own pace
             points = [{name: Fraction(size**n) for n, name in names} for size in (10**4, 10**8)]
             if head == other and is_arithmetic(ratio):
-                with suppress(ArithmeticError, ValueError):
-                    near, far = (evaluate(ratio, point) for point in points)
-                    if near and far and math.isclose(near, far, rel_tol=_ROUNDING):
-                        return nearly("It grows as fast as the card's.")
+                near, far = (evaluate(ratio, point) for point in points)
+                if near and far and math.isclose(near, far, rel_tol=_ROUNDING):
+                    return nearly("It grows as fast as the card's.")
     return None
 
 
