@@ -196,11 +196,11 @@ def _is_quantity(subject: Expression, written: str) -> bool:
 
 def _may_be_no_product(product: Apply) -> bool:
     """A word before a name may be an operator (`Dom f`), as may y in `y[−n]`; i may be √−1."""
-    first = product.operands[0]
+    first, second = product.operands
     if isinstance(first, Apply) and first.operator == "*":
         first = first.operands[1]
     is_word = isinstance(first, Name) and re.fullmatch("[A-Za-z][a-z]{2,}", first.text)
-    is_argument = bool(applications(product.operands[1], "neg")[:1] == [product.operands[1]])
+    is_argument = isinstance(second, Apply) and second.operator == "neg"
     return product.implied and bool(is_word or is_argument or Name("i") in product.operands)
 
 
