@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from statistics import median, mode
+from typing import TypeVar
 
 from flashcards.formats.records.record import FieldValue, as_text
 
+_Item = TypeVar("_Item")
+
 ENOUGH_TO_JUDGE = 8  # values; fewer may be alike, or unlike, by chance
 NO_SCRIPT = ""
-_SAMPLE_ROWS = 200
+SAMPLE_SIZE = 200
 _TIMES_AS_LONG = 2
 _ASKING = re.compile(
     r"[?？¿]|^\W*(?:what|why|how|when|where|which|who|explain|describe|define|name|list|compare"
@@ -135,8 +138,12 @@ class FieldSample:
         return self.script != other.script or self.length >= _TIMES_AS_LONG * other.length
 
 
+def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
+    """Enough rows or cards to judge by, spread evenly over all of them."""
+    return items[:: max(1, len(items) // SAMPLE_SIZE)]
+
+
 def sample_fields(names: Sequence[str], rows: Sequence[Sequence[FieldValue]]) -> list[FieldSample]:
     """A sample of each column. A row may run short."""
-    step = max(1, len(rows) // _SAMPLE_ROWS)
-    texts = [[*map(as_text, row), *[""] * len(names)] for row in rows[::step]]
+    texts = [[*map(as_text, row), *[""] * len(names)] for row in sample_of(rows)]
     return [FieldSample(name, [row[place] for row in texts]) for place, name in enumerate(names)]

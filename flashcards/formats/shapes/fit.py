@@ -7,13 +7,8 @@ from flashcards.cards import Entry
 from flashcards.formats.kinds import DECK_ENDINGS, MARKDOWN_ENDINGS
 from flashcards.formats.markdown.note import why_ignored
 from flashcards.formats.reader import read_deck
-from flashcards.formats.shapes.likeness import (
-    CONVINCING,
-    PLAUSIBLE,
-    SAMPLE_CARDS,
-    likeness,
-    share_asking,
-)
+from flashcards.formats.records.content import SAMPLE_SIZE
+from flashcards.formats.shapes.likeness import CONVINCING, PLAUSIBLE, likeness, share_asking
 from flashcards.formats.shapes.reader import (
     SHAPES,
     ShapedFile,
@@ -76,7 +71,7 @@ def try_shapes(file: DeckFile, from_html: Callable[[str], str] | None = None) ->
     if is_binary or why_ignored(file.path, file.vault):
         return TriedFile(file, usual, {})
     fits, first_error = {}, None
-    is_plain_deck = len(usual) > SAMPLE_CARDS and 4 * text_size(usual) > len(file.data)
+    is_plain_deck = len(usual) > SAMPLE_SIZE and 4 * text_size(usual) > len(file.data)
     for name, shape in SHAPES.items():
         if file.options.shape in ("", name) and file.ends_with(shape.endings) and not is_plain_deck:
             try:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from flashcards.cards import Entry
 from flashcards.formats.kinds import NOTE_ENDINGS
+from flashcards.formats.records.content import sample_of
 from flashcards.formats.shapes.fit import ShapeFit, TriedFile
-from flashcards.formats.shapes.likeness import PLAUSIBLE, sample_of
+from flashcards.formats.shapes.likeness import PLAUSIBLE
 from flashcards.formats.shapes.reader import SHAPES
 from flashcards.formats.shapes.shape import Evidence, Shape
 

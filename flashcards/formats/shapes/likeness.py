@@ -11,13 +11,18 @@ from statistics import fmean, median
 
 from flashcards.cards import Entry
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE, asks, has_words, without_digits
+from flashcards.formats.records.content import (
+    ENOUGH_TO_JUDGE,
+    asks,
+    has_words,
+    sample_of,
+    without_digits,
+)
 from flashcards.formats.shapes.reader import ShapedFile, text_size
 from flashcards.formats.shapes.shape import DECK_NAME, DeckFile, Evidence
 
 PLAUSIBLE = 0.5  # a deck, if the files around it are
 CONVINCING = 1.0  # a deck, whatever is around it
-SAMPLE_CARDS = 200
 
 _FOR_LAYOUT = {
     Evidence.COMMON: 0.2,
@@ -62,10 +67,6 @@ def likeness(file: DeckFile, shaped: ShapedFile, asking: float, *, has_cards: bo
     if first.last_line and evidence < Evidence.LABELLED and _are_titled_alike(sample):
         well_formed *= _LEFT_BY_A_FAULT
     return _share_explained(file, shaped) * well_formed * signs
-
-
-def sample_of(entries: Sequence[Entry]) -> Sequence[Entry]:
-    return entries[:: max(1, len(entries) // SAMPLE_CARDS)]
 
 
 def share_asking(file: DeckFile, entries: Sequence[Entry]) -> float:
