@@ -12,6 +12,7 @@ from flashcards.formats.records.record import FieldValue, as_text
 _Item = TypeVar("_Item")
 
 ENOUGH_TO_JUDGE = 8  # values; fewer may be alike, or unlike, by chance
+NEARLY_ALL = 0.9  # as a share
 NO_SCRIPT = ""
 SAMPLE_SIZE = 200
 _TIMES_AS_LONG = 2

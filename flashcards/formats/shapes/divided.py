@@ -16,7 +16,7 @@ _DIVIDER = re.compile(r"(?:[?%]|[-=*_.~+%#<>^]( ?[-=*_.~+%#<>^]){2,})[ \t]*")
 _TERM = re.compile(r"[^\n#:\[]+")  # and no title, tag, property or link at the top of a note
 _PROSE_THEN_QUESTION = re.compile(r"^\w.*[^?:\n]\n\n+[\w#].*\Z", re.MULTILINE)
 _MARKS = "*-=%?"  # an answer may hold an earlier one of these, as a rule
-_NEARLY_ALL = 0.8
+_LEAST_SHARE_CUT = 0.8  # of the parts of a file, which must make cards
 _LONGEST_QUESTION = 600  # characters of prose
 
 
@@ -68,7 +68,7 @@ def _in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
         inside = [*(row for row in dividers if dividers[row] == inner), len(layout.rows)]
         cut = (_Card(start, inside[bisect(inside, start)], end) for start, end in parts)
         cards = [c for c in cut if c.divider < c.end and not layout.is_empty(c.divider + 1, c.end)]
-        if len(cards) >= max(2, _NEARLY_ALL * max(len(parts), len(inside) - 1)):
+        if len(cards) >= max(2, _LEAST_SHARE_CUT * max(len(parts), len(inside) - 1)):
             asking = sum(asks(layout.text(card.start, card.divider)) for card in cards)
             readings.append((asking, len(cards), cards))
     return max(readings)[2] if readings else []
@@ -79,7 +79,7 @@ def _asked_in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
     parts = _parts(layout, list(dividers))
     asking = {part for part in parts if layout.text(*part).endswith(("?", "？"))}
     cards = [_Card(*a, b[1]) for a, b in pairwise(parts) if a in asking and b not in asking]
-    return cards if 2 * len(cards) >= max(4, _NEARLY_ALL * len(parts)) else []
+    return cards if 2 * len(cards) >= max(4, _LEAST_SHARE_CUT * len(parts)) else []
 
 
 def _parts(layout: NoteLayout, dividers: list[int]) -> list[tuple[int, int]]:

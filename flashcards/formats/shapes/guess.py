@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flashcards.cards import Entry
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import sample_of
+from flashcards.formats.records.content import NEARLY_ALL, sample_of
 from flashcards.formats.shapes.fit import ShapeFit, TriedFile
 from flashcards.formats.shapes.likeness import PLAUSIBLE
 from flashcards.formats.shapes.reader import SHAPES
@@ -28,7 +28,6 @@ _CLEARLY_MORE = 1.15
 _FAVOUR_FOR_SEVERAL = 1.2  # cards in a file, over one that takes the rest as its answer
 _FAVOUR_FOR_MAIN_SHAPE = 1.5
 _FEWEST_DISTINCT = 0.2
-_NEARLY_ALL = 0.9
 _LIKE_THE_REST = 0.15  # the likeness that is enough in a deck's main shape
 _FEWEST_AMONG_NOTES = 8  # cards; a note may well have a few questions
 
@@ -184,7 +183,7 @@ def _chosen_fits(files: Sequence[TriedFile], name: str) -> dict[str, ShapeFit]:
     main = [f for each in files if (f := each.fits.get(name)) and f.is_plausible]
     is_quiz = 2 * sum(fit.asking * fit.cards for fit in main) >= sum(fit.cards for fit in main)
     marked = sum(fit.cards for fit in main if fit.evidence >= Evidence.LABELLED)
-    are_marked = marked > max(2 * len(main), _NEARLY_ALL * sum(fit.cards for fit in main))
+    are_marked = marked > max(2 * len(main), NEARLY_ALL * sum(fit.cards for fit in main))
     chosen = {}
     for each in files:
         merits = {}

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
+from flashcards.formats.records.content import NEARLY_ALL
 from flashcards.formats.records.names import FieldRole, role_named
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
@@ -83,7 +84,7 @@ def _own_roles(layout: NoteLayout) -> dict[str, FieldRole]:
     marked = (row for row in layout.rows if ":" in row or "：" in row)
     found = filter(None, map(_LABEL.match, marked))
     uses = Counter(label["word"].casefold() for label in found if label["mark"])
-    enough = max(_FEWEST_OWN_LABELS, 0.9 * max(uses.values(), default=0))
+    enough = max(_FEWEST_OWN_LABELS, NEARLY_ALL * max(uses.values(), default=0))
     words = [w for w, n in uses.items() if n >= enough and role_named(w) in (None, *_SIDES)]
     return dict(zip(words, _SIDES, strict=False)) if len(words) > 1 else {}
 

@@ -3,7 +3,7 @@
 import re
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, NEARLY_ALL
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -11,7 +11,6 @@ from flashcards.markup.syntax import HEADING, RULE, opener_length
 
 _CARD_TAG = re.compile(r"(?<=\S) #(?:card|flashcard)(?P<reverse>[-/]reverse)?\s*$")
 _FEWEST_QUESTIONS = 3
-_NEARLY_ALL = 0.9
 _LONGEST_ANSWER = 500  # on average; a rhetorical question in a note is followed by more
 
 
@@ -52,14 +51,14 @@ def _pairs(layout: NoteLayout) -> list[list[int]]:
         if len(rows) == 2 and not opener_length(layout.rows[rows[1]])
         if not HEADING.match(layout.rows[rows[0]])
     ]
-    return pairs if len(pairs) >= max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(paragraphs)) else []
+    return pairs if len(pairs) >= max(_FEWEST_QUESTIONS, NEARLY_ALL * len(paragraphs)) else []
 
 
 def _set_apart(layout: NoteLayout) -> list[list[int]]:
     """The groups of lines, if wider gaps divide the cards than their two sides."""
     groups = [] if layout.headings else _groups(layout, least_gap=2)
     cards = [rows for rows in groups if len(rows) > 1 and not opener_length(layout.rows[rows[0]])]
-    return cards if len(cards) >= max(_FEWEST_QUESTIONS, _NEARLY_ALL * len(groups)) else []
+    return cards if len(cards) >= max(_FEWEST_QUESTIONS, NEARLY_ALL * len(groups)) else []
 
 
 def _in_turn(layout: NoteLayout) -> list[list[int]]:
@@ -73,7 +72,7 @@ def _in_turn(layout: NoteLayout) -> list[list[int]]:
     pairs = [[row, row + 1] for row in runs[0][::2]]
     longer = [layout.size(a, b) < layout.size(b, b + 1) for a, b in pairs]
     is_turned = any(not any(longer[n : n + _FEWEST_QUESTIONS]) for n in range(len(pairs) - 2))
-    is_regular = sum(longer) >= max(ENOUGH_TO_JUDGE, _NEARLY_ALL * len(pairs))
+    is_regular = sum(longer) >= max(ENOUGH_TO_JUDGE, NEARLY_ALL * len(pairs))
     return pairs if is_regular and not is_turned else []
 
 

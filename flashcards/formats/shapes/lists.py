@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import asks
+from flashcards.formats.records.content import NEARLY_ALL, asks
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title, without_answer_mark
 from flashcards.formats.shapes.shape import DeckFile, Evidence, FoundRecords, Shape
@@ -17,7 +17,6 @@ _MARKS = (
     (re.compile(r" [–—-] "), Evidence.COMMON),
     (re.compile(r"(?:(?<=:\*\*)|:) "), Evidence.COMMON),
 )
-_NEARLY_ALL = 0.9
 _FEWEST_TOGGLES = 3
 
 
@@ -56,7 +55,7 @@ def _toggles(layout: NoteLayout) -> list[Record]:
                 top = end
         elif HEADING.match(row) or RULE.match(row):
             top = end
-    return records if len(records) >= max(_FEWEST_TOGGLES, _NEARLY_ALL * items) else []
+    return records if len(records) >= max(_FEWEST_TOGGLES, NEARLY_ALL * items) else []
 
 
 def _nested(layout: NoteLayout) -> list[Record]:
@@ -83,7 +82,7 @@ def _divided(
 ) -> list[Record]:
     """Items such as `- gato → cat`, if nearly all are so. Notes use an arrow now and then."""
     marks = [mark.search(layout.rows[row], start) for row, start in items]
-    if sum(map(bool, marks)) < _NEARLY_ALL * len(items):
+    if sum(map(bool, marks)) < NEARLY_ALL * len(items):
         return []
     records, limits = [], [*(row for row, _ in items[1:]), len(layout.rows)]
     for (row, start), found, limit in zip(items, marks, limits, strict=False):
