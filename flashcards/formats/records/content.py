@@ -43,6 +43,10 @@ def asks(text: str) -> bool:
     return bool(_ASKING.search(text))
 
 
+def ends_as_question(text: str) -> bool:
+    return text.endswith(("?", "？"))
+
+
 def has_words(text: str) -> bool:
     return bool(text) and not (_NUMBER.fullmatch(text) or _FOR_PROGRAMS.fullmatch(text))
 

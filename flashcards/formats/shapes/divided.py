@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import asks
+from flashcards.formats.records.content import asks, ends_as_question
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -77,7 +77,7 @@ def _in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
 def _asked_in_turn(layout: NoteLayout, dividers: dict[int, str]) -> list[_Card]:
     """Likewise where one mark does both jobs, as shown by every other part being a question."""
     parts = _parts(layout, list(dividers))
-    asking = {part for part in parts if layout.text(*part).endswith(("?", "？"))}
+    asking = {part for part in parts if ends_as_question(layout.text(*part))}
     cards = [_Card(*a, b[1]) for a, b in pairwise(parts) if a in asking and b not in asking]
     return cards if 2 * len(cards) >= max(4, _LEAST_SHARE_CUT * len(parts)) else []
 

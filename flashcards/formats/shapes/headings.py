@@ -8,7 +8,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE, NEARLY_ALL, asks
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, NEARLY_ALL, asks, ends_as_question
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
 from flashcards.markup import spans
@@ -110,7 +110,7 @@ def _levelled(layout: NoteLayout, titles: list[_Title]) -> list[_Title]:
     """
     plain = [each for each in titles if each.style == "plain"]
     over_text = [each for each in plain if not HEADING.match(layout.row_below(each.row))]
-    cards = {each for each in over_text if each.text.endswith(("?", "？"))}
+    cards = {each for each in over_text if ends_as_question(each.text)}
     if len(cards) < max(_FEWEST_TO_LEVEL, NEARLY_ALL * len(over_text)):
         if not _is_glossary(layout, over_text):
             return titles

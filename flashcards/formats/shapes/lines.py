@@ -3,7 +3,7 @@
 import re
 
 from flashcards.formats.kinds import NOTE_ENDINGS
-from flashcards.formats.records.content import ENOUGH_TO_JUDGE, NEARLY_ALL
+from flashcards.formats.records.content import ENOUGH_TO_JUDGE, NEARLY_ALL, ends_as_question
 from flashcards.formats.records.record import Record
 from flashcards.formats.shapes.layout import NoteLayout, plain_title
 from flashcards.formats.shapes.shape import NO_RECORDS, DeckFile, Evidence, FoundRecords, Shape
@@ -28,7 +28,7 @@ def find(file: DeckFile) -> FoundRecords:
     if groups := _pairs(layout) or _set_apart(layout) or _in_turn(layout):
         extents = [(rows[0], rows[-1] + 1) for rows in groups]
         return FoundRecords(_titled(layout, extents), Evidence.REGULAR)
-    starts = [n for n, row in plain if len(row) > 1 and row.rstrip().endswith(("?", "？"))]
+    starts = [n for n, row in plain if len(row) > 1 and ends_as_question(row.rstrip())]
     if len(starts) < _FEWEST_QUESTIONS:
         return NO_RECORDS
     limits = zip(starts, [*starts[1:], len(layout.rows)], strict=True)
