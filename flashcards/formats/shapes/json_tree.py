@@ -21,8 +21,7 @@ def parse_json(text: str, *, has_lines: bool) -> Container:
         if token == "\n":
             line += 1
         elif token in "]}":
-            closed = opened.pop()
-            opened[-1].height = max(opened[-1].height, closed.height + 1)
+            opened.pop()
         else:
             opened[-1].lines.append(line)
             if token in "[{":
