@@ -182,11 +182,10 @@ class _Walk:
         for key, node in zip(keys, values, strict=True):
             if not isinstance(node, Container):
                 continue
-            inner = [] if _is_card(node) else list(self.named(node, place))
-            if inner:
-                yield from inner
-            elif _is_card(node):
+            if _is_card(node):
                 yield from self._record(node.line, _names(node), node.items[1::2], place)
+            elif inner := list(self.named(node, place)):
+                yield from inner
             elif usual and node.is_mapping and not container.is_mapping:
                 # One that lacks a side is reported, and no other field takes that side's place.
                 names = usual if set(_names(node)) < set(usual) else tuple(_fields(node))
