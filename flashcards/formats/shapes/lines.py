@@ -25,7 +25,8 @@ def find(file: DeckFile) -> FoundRecords:
             record = layout.record(start, end, question, answer)
             records.append(record.with_field("reverse", str(bool(tag["reverse"]))))
         return FoundRecords(records, Evidence.LABELLED)
-    if groups := _pairs(layout) or _set_apart(layout) or _in_turn(layout):
+    paragraphs = _groups(layout, least_gap=1)
+    if groups := _pairs(layout, paragraphs) or _set_apart(layout) or _in_turn(layout, paragraphs):
         extents = [(rows[0], rows[-1] + 1) for rows in groups]
         return FoundRecords(_titled(layout, extents), Evidence.REGULAR)
     starts = [n for n, row in plain if len(row) > 1 and ends_as_question(row.rstrip())]
@@ -42,9 +43,8 @@ def _titled(layout: NoteLayout, extents: list[tuple[int, int]]) -> list[Record]:
     return [layout.titled_record(a, b, plain_title(layout.row_text(a))) for a, b in extents]
 
 
-def _pairs(layout: NoteLayout) -> list[list[int]]:
+def _pairs(layout: NoteLayout, paragraphs: list[list[int]]) -> list[list[int]]:
     """The paragraphs, if nearly all are two plain lines, as a phrase and its meaning."""
-    paragraphs = _groups(layout, least_gap=1)
     pairs = [
         rows
         for rows in paragraphs
@@ -61,15 +61,15 @@ def _set_apart(layout: NoteLayout) -> list[list[int]]:
     return cards if len(cards) >= max(_FEWEST_QUESTIONS, NEARLY_ALL * len(groups)) else []
 
 
-def _in_turn(layout: NoteLayout) -> list[list[int]]:
+def _in_turn(layout: NoteLayout, paragraphs: list[list[int]]) -> list[list[int]]:
     """Each two lines of one unbroken run, if the second is nearly always longer, as a meaning is.
 
     A line too many or too few would turn the pairs below it round, and so shows.
     """
-    runs = _groups(layout, least_gap=1)
-    if len(runs) != 1 or len(runs[0]) % 2 or any(opener_length(layout.rows[n]) for n in runs[0]):
+    run = paragraphs[0] if len(paragraphs) == 1 else []
+    if not run or len(run) % 2 or any(opener_length(layout.rows[n]) for n in run):
         return []
-    pairs = [[row, row + 1] for row in runs[0][::2]]
+    pairs = [[row, row + 1] for row in run[::2]]
     longer = [layout.size(a, b) < layout.size(b, b + 1) for a, b in pairs]
     is_turned = any(not any(longer[n : n + _FEWEST_QUESTIONS]) for n in range(len(pairs) - 2))
     is_regular = sum(longer) >= max(ENOUGH_TO_JUDGE, NEARLY_ALL * len(pairs))
