@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.card_report import report_change
 from flashcards.cli.options import card_argument, json_option, opened, path_argument
-from flashcards.cli.output import card_json, print_json, print_text
-from flashcards.collection import Collection, changes
-from flashcards.collection.exams import with_planned_day
+from flashcards.collection import changes
 
 
 @click.command()
@@ -23,7 +22,7 @@ def suspend(card_id: str, path: Path | None, as_json: bool) -> None:
     """
     with opened(path) as collection:
         changes.suspend(collection, [collection.row(card_id)])
-    _report(collection, card_id, "Suspended.", as_json)
+    report_change(collection, card_id, "Suspended.", as_json)
 
 
 @click.command()
@@ -39,7 +38,7 @@ def unsuspend(card_id: str, path: Path | None, as_json: bool) -> None:
     """
     with opened(path) as collection:
         changes.suspend(collection, [collection.row(card_id)], suspended=False)
-    _report(collection, card_id, "Unsuspended.", as_json)
+    report_change(collection, card_id, "Unsuspended.", as_json)
 
 
 @click.command()
@@ -56,7 +55,7 @@ def flag(card_id: str, path: Path | None, clear: bool, as_json: bool) -> None:
     """
     with opened(path) as collection:
         changes.flag(collection, [collection.row(card_id)], flagged=not clear)
-    _report(collection, card_id, "The flag is off." if clear else "Flagged.", as_json)
+    report_change(collection, card_id, "The flag is off." if clear else "Flagged.", as_json)
 
 
 @click.command()
@@ -72,11 +71,4 @@ def undo(card_id: str, path: Path | None, as_json: bool) -> None:
     """
     with opened(path) as collection:
         undone = changes.undo_last(collection, collection.row(card_id))
-    _report(collection, card_id, f"Took back the last {undone}.", as_json)
-
-
-def _report(collection: Collection, card_id: str, news: str, as_json: bool) -> None:
-    if as_json:
-        print_json(card_json(with_planned_day(collection, collection.card(card_id))))
-    else:
-        print_text(news)
+    report_change(collection, card_id, f"Took back the last {undone}.", as_json)

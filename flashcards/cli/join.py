@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.card_report import report_change
 from flashcards.cli.options import json_option, opened, path_argument
 from flashcards.cli.output import card_json, print_json, print_text
-from flashcards.collection.exams import with_planned_day
 from flashcards.collection.joining import LostHistory, join, lost_histories
 from flashcards.text import counted, one_line
 
@@ -34,10 +34,8 @@ def command(card_id: str | None, path: Path | None, was: str, listing: bool, as_
         raise click.UsageError("Give the ID of a card, or --list.")
     with opened(path) as collection:
         card = join(collection, card_id, was)
-    if as_json:
-        print_json(card_json(with_planned_day(collection, card)))
-    else:
-        print_text(f"Joined. The card is now {card.id}, with {counted(card.reviews, 'review')}.")
+    news = f"Joined. The card is now {card.id}, with {counted(card.reviews, 'review')}."
+    report_change(collection, card.id, news, as_json)
 
 
 def _list(path: Path | None, *, as_json: bool) -> None:

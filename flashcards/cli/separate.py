@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
+from flashcards.cli.card_report import report_change
 from flashcards.cli.options import card_argument, json_option, opened, path_argument
-from flashcards.cli.output import card_json, print_json, print_text
-from flashcards.collection.exams import with_planned_day
 from flashcards.collection.joining import separate
 from flashcards.text import counted
 
@@ -24,7 +23,5 @@ def command(card_id: str, path: Path | None, as_json: bool) -> None:
     """
     with opened(path) as collection:
         card, _ = separate(collection, card_id)
-    if as_json:
-        print_json(card_json(with_planned_day(collection, card)))
-    else:
-        print_text(f"Separated. The card is now {card.id}, with {counted(card.reviews, 'review')}.")
+    news = f"Separated. The card is now {card.id}, with {counted(card.reviews, 'review')}."
+    report_change(collection, card.id, news, as_json)
