@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
@@ -56,9 +56,54 @@ class Confirm(Dialog):
         self.close_then(self._accept)
 
 
-class Prompt(Dialog):
+class Echo(NamedTuple):
+    """What enter would do: in words, and as the act itself."""
+
+    remark: str
+    style: str
+    act: Callable[[], object]
+
+
+class Form(Dialog):
+    """Fields over a remark, which says what enter would do, or why it would not."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._remark = Static(classes="remark")
+
+    def read_fields(self) -> Echo:
+        """Raises FlashcardsError for what cannot be used."""
+        raise NotImplementedError
+
+    def say(self, remark: str, style: str) -> None:
+        self._remark.update(Content.styled(printable(remark), style))
+
+    def on_mount(self) -> None:
+        self._show_echo()
+
+    @on(Input.Changed)
+    def _show_echo(self) -> None:
+        try:
+            echo = self.read_fields()
+        except FlashcardsError as error:
+            self.say(str(error), MUTED)  # it may only be unfinished
+        else:
+            self.say(echo.remark, echo.style)
+
+    @on(Input.Submitted)
+    def _submit(self, submitted: Input.Submitted) -> None:
+        submitted.stop()
+        try:
+            echo = self.read_fields()
+        except FlashcardsError as error:
+            self.say(str(error), "bold $text-error")
+        else:
+            self.close_then(echo.act)
+
+
+class Prompt(Form):
     def __init__(
         self,
         question: str,
@@ -73,7 +118,6 @@ class Prompt(Dialog):
         self._question = question
         self._echo, self._accept = echo, accept
         self._field = Input(value, placeholder=example, compact=True)
-        self._remark = Static(classes="remark")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
@@ -82,30 +126,10 @@ class Prompt(Dialog):
             yield self._field
             yield self._remark
 
-    def on_mount(self) -> None:
-        self._show_echo()
-
-    @on(Input.Changed)
-    def _show_echo(self) -> None:
-        try:
-            self._say(
-                self._echo(self._field.value), "$text-success" if self._field.value else MUTED
-            )
-        except FlashcardsError as error:
-            self._say(str(error), MUTED)  # it may only be unfinished
-
-    @on(Input.Submitted)
-    def _submit(self, submitted: Input.Submitted) -> None:
-        submitted.stop()
-        try:
-            self._echo(self._field.value)
-        except FlashcardsError as error:
-            self._say(str(error), "bold $text-error")
-        else:
-            self.close_then(partial(self._accept, self._field.value))
-
-    def _say(self, remark: str, style: str) -> None:
-        self._remark.update(Content.styled(printable(remark), style))
+    def read_fields(self) -> Echo:
+        typed = self._field.value
+        style = "$text-success" if typed else MUTED
+        return Echo(self._echo(typed), style, partial(self._accept, typed))
 
 
 class HelpScreen(Dialog):

@@ -5,19 +5,17 @@ from functools import partial
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Vertical
-from textual.content import Content
-from textual.widgets import Input, Label, Static
+from textual.widgets import Input, Label
 
 from flashcards.collection import Selection, exams
 from flashcards.problems import FlashcardsError
 from flashcards.scheduling.date_input import read_date
 from flashcards.scheduling.study_day import date_in_words
-from flashcards.text import counted, one_line, printable
-from flashcards.tui.dialogs import Confirm, Dialog
+from flashcards.text import counted, one_line
+from flashcards.tui.dialogs import Confirm, Echo, Form
 from flashcards.tui.page import Page
 from flashcards.tui.styled import MUTED
 
@@ -29,7 +27,7 @@ class _Answers(NamedTuple):
     minutes: int | None
 
 
-class ExamDialog(Dialog):
+class ExamDialog(Form):
     """Opens on the deck's plan if it has one, and then changes or clears that plan."""
 
     DEFAULT_CSS = """
@@ -39,7 +37,6 @@ class ExamDialog(Dialog):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
         Binding("down", "app.focus_next"),
         Binding("up", "app.focus_previous"),
     ]
@@ -63,7 +60,6 @@ class ExamDialog(Dialog):
             "Minutes a day": field(minutes, placeholder="enough for about three looks a card"),
         }
         self._as_opened = [field.value.strip() for field in self._fields.values()]
-        self._remark = Static(classes="remark")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
@@ -74,34 +70,21 @@ class ExamDialog(Dialog):
                     yield from (Label(name), field)
             yield self._remark
 
-    def on_mount(self) -> None:
-        self._show_echo()
-
-    @on(Input.Changed)
-    def _show_echo(self) -> None:
-        try:
-            answers = self._read()
-        except FlashcardsError as error:
-            self._say(str(error), MUTED)  # it may only be unfinished
-            return
-        if answers:
-            self._say(date_in_words(answers.day, self._collection.today), "$text-success")
-        elif self._own:
-            now = date_in_words(self._own[0].day, self._collection.today)
-            self._say(f"Now: {now}. Enter with no change clears it.", MUTED)
+    def read_fields(self) -> Echo:
+        today = self._collection.today
+        if answers := self._read():
+            when = date_in_words(answers.day, today)
+            return Echo(when, "$text-success", partial(self._plan, answers))
+        if self._own:
+            now = date_in_words(self._own[0].day, today)
+            remark = f"Now: {now}. Enter with no change clears it."
         else:
             subjects = "; ".join(str(exam.syllabus) for exam in self._planned)
-            self._say(f"Planned already: {subjects}. Enter with no date clears every plan.", MUTED)
+            remark = f"Planned already: {subjects}. Enter with no date clears every plan."
+        return Echo(remark, MUTED, self._ask_to_clear)
 
-    @on(Input.Submitted)
-    def _submit(self, submitted: Input.Submitted) -> None:
-        submitted.stop()
-        try:
-            answers = self._read()
-        except FlashcardsError as error:
-            self._say(str(error), "bold $text-error")
-        else:
-            self.close_then(partial(self._plan, answers) if answers else self._ask_to_clear)
+    def say(self, remark: str, style: str) -> None:
+        super().say(remark[:1].upper() + remark[1:], style)
 
     def _read(self) -> _Answers | None:
         """None asks for the plan to be cleared. Raises FlashcardsError for what cannot be used."""
@@ -135,6 +118,3 @@ class ExamDialog(Dialog):
     def _clear(self, plans: list[exams.Exam]) -> None:
         exams.clear_exams(self._collection, plans)
         self._page.mark_stale()
-
-    def _say(self, remark: str, style: str) -> None:
-        self._remark.update(Content.styled(printable(remark[:1].upper() + remark[1:]), style))
