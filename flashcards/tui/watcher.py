@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from threading import Event
+from typing import TypeVar
 
 from textual.message_pump import MessagePump
 
@@ -13,6 +14,8 @@ from flashcards.collection.memory import update_model
 from flashcards.problems import FlashcardsError
 from flashcards.progress import Progress
 from flashcards.tui.jobs import Jobs
+
+_News = TypeVar("_News")
 
 # Loaded while the first question is being read, so that the first answer does not wait.
 _NEEDED_SOON = (
@@ -40,9 +43,9 @@ class Watcher:
         failed: Callable[[FlashcardsError], object],
         keep_watching: bool,
     ) -> None:
-        self._changed = partial(app.call_later, changed)
-        self._counted = partial(app.call_later, counted)
-        self._failed = partial(app.call_later, failed)
+        self._changed = partial(app.call_later, self._unless_stopped, changed)
+        self._counted = partial(app.call_later, self._unless_stopped, counted)
+        self._failed = partial(app.call_later, self._unless_stopped, failed)
         self._keep_watching = keep_watching
         self._stop = Event()
         self._jobs = Jobs(app, collection, failed)
@@ -51,6 +54,11 @@ class Watcher:
     def stop(self) -> None:
         self._stop.set()
         self._jobs.close()
+
+    def _unless_stopped(self, tell: Callable[[_News], object], news: _News) -> None:
+        """The app may be in another folder by now, of which this news would be untrue."""
+        if not self._stop.is_set():
+            tell(news)
 
     def _watch(self, collection: Collection, progress: Progress) -> None:
         from flashcards.collection.recording import note_edits
